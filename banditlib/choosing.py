@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from banditlib.compiling import compiled_as
+from banditlib.compiling import compiled_as, either
 
 TIE = 1e-12  # three prizes of 0.1 average 0.10000000000000002, which should still tie with 0.1
 BAND = 512.0  # exponents are shifted by a multiple of this, so that the shift seldom changes
@@ -16,27 +16,35 @@ def tying(top: Any) -> Any:
     return top * (1 - np.copysign(TIE, top))
 
 
+def clearing(rival: float) -> float:
+    """A score above this is sure not to tie with ``rival``."""
+    return rival + 2 * TIE * abs(rival)
+
+
 def argmax(scores: Any, rng: np.random.Generator) -> int:
     """The place of the largest score. Scores that agree to 12 digits tie, and each is as likely."""
     top, second, place = -np.inf, -np.inf, 0
     for i in range(len(scores)):
         score = scores[i]
-        if score != score:
-            _refuse_nan(i)
-        if score > top:
-            top, second, place = score, top, i
-        elif score > second:
-            second = score
+        if not score <= second:
+            if score != score:
+                _refuse_nan(i)
+            place, top, second = either(score > top, i, place), max(top, score), min(top, score)
     lowest, ties = tying(top), 0
-    if second < lowest or len(scores) == 1:
+    if second < lowest:
         return place
     for i in range(len(scores)):
         ties += scores[i] >= lowest
-    ahead, place = int(rng.random() * ties), 0  # how many of the tied places to pass over
+    ahead, place = draw_lots(ties, rng), 0  # how many of the tied places to pass over
     for i in range(len(scores)):
         ahead -= scores[i] >= lowest
         place += ahead >= 0
     return int(place)
+
+
+def draw_lots(count: int, rng: np.random.Generator) -> int:
+    """One of this many tied places, counted from 0."""
+    return int(rng.random() * count) if count > 1 else 0
 
 
 def even_chances(scores: np.ndarray, axis: int = 0) -> np.ndarray:

@@ -14,8 +14,8 @@ from benchmarks.baselines import Array, Rng, fair_best, inline, jit
 
 
 @inline
-def follow(P: Array, R: Array, table: Array, true: Array, path: Array, rng: Rng) -> float:
-    """Play one episode into ``path``, and return the true value of the plan."""
+def evaluate(P: Array, R: Array, table: Array, true: Array) -> float:
+    """The true value of a plan."""
     H, S = table.shape
     for h in range(H - 1, -1, -1):
         for s in range(S):
@@ -23,12 +23,18 @@ def follow(P: Array, R: Array, table: Array, true: Array, path: Array, rng: Rng)
             for j in range(S):
                 value += P[s, a, j] * true[h + 1, j]
             true[h, s] = value
+    return true[0, 0]
+
+
+@inline
+def follow(P: Array, table: Array, path: Array, rng: Rng) -> None:
+    """Play one episode into ``path``."""
+    H, S = table.shape
     for h in range(H):
         s, j, rest = path[h], 0, rng.random()
         while j < S - 1 and rest >= P[s, table[h, s], j]:
             j, rest = j + 1, rest - P[s, table[h, s], j]
         path[h + 1] = j
-    return true[0, 0]
 
 
 def planner(q_value: Callable, draws: bool = False) -> Callable:
@@ -54,7 +60,8 @@ def planner(q_value: Callable, draws: bool = False) -> Callable:
                             Q[a] = q_value(R[s, a], row, visits[h, s, a], V[h + 1], H, H - h, L)
                         table[h, s] = fair_best(Q, rng)
                         V[h, s] = Q[table[h, s]]
-                regret[run] += best - follow(P, R, table, true, path, rng)
+                regret[run] += best - evaluate(P, R, table, true)
+                follow(P, table, path, rng)
                 for h in range(H):
                     moves[0 if draws else h, path[h], table[h, path[h]], path[h + 1]] += 1
                     visits[h, path[h], table[h, path[h]]] += 1
@@ -107,7 +114,8 @@ def q_learner(epsilon: float, optimistic: bool) -> Callable:
                 for h, s in np.ndindex((H, S)):
                     wander = epsilon and rng.random() < epsilon
                     table[h, s] = int(rng.random() * A) if wander else fair_best(Q[h, s], rng)
-                regret[run] += best - follow(P, R, table, true, path, rng)
+                regret[run] += best - evaluate(P, R, table, true)
+                follow(P, table, path, rng)
                 for h in range(H):
                     s, a = path[h], table[h, path[h]]
                     visits[h, s, a] += 1
@@ -120,6 +128,19 @@ def q_learner(epsilon: float, optimistic: bool) -> Callable:
     return play
 
 
+@jit
+def fixed(P: Array, R: Array, H: int, best: float, N: int, runs: int, rng: Rng) -> Array:
+    """Always take action 1. Its value is found once, and the episodes only count visits."""
+    table, path = np.ones((H, len(R)), np.int64), np.zeros(H + 1, np.int64)
+    visits = np.zeros((runs, H, *R.shape), np.int64)
+    for run in range(runs):
+        for _ in range(N):
+            follow(P, table, path, rng)
+            for h in range(H):
+                visits[run, h, path[h], 1] += 1
+    return np.full(runs, N * (best - evaluate(P, R, table, np.zeros((H + 1, len(R))))))
+
+
 AGENTS: dict[Any, Callable] = {
     bl.UCBVI(): planner(_ucbvi),
     bl.CertaintyEquivalence(): planner(_certain),
@@ -128,4 +149,5 @@ AGENTS: dict[Any, Callable] = {
     bl.QLearning(): q_learner(0.0, False),
     bl.EpsilonGreedyQLearning(): q_learner(0.1, False),
     bl.OptimisticQLearning(): q_learner(0.0, True),
+    bl.FixedPolicy(1): fixed,
 }

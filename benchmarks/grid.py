@@ -1,102 +1,181 @@
 """Each policy and agent beside its own Numba loop, at many sizes: ``python -m benchmarks.grid``.
 
-It fails if a baseline's regret disagrees with ours.
+It fails if a baseline's regret disagrees with ours, or if a baseline is the faster at any size. To
+time only some rows, give their names.
 """
 
 import sys
 from collections.abc import Callable
 from functools import partial
+from typing import Any, NamedTuple
 
 import numpy as np
 
 import banditlib as bl
+from banditlib.topics import bayesian, changing, linear, radio
+from benchmarks import other_baselines as other
 from benchmarks.agent_baselines import AGENTS
 from benchmarks.baselines import BANDITS
 from benchmarks.timing import agree, fastest, header, row
 
 ARMS, RUNS = (2, 10, 100, 1_000), (1, 3, 64, 1_024)
+LONG_ENOUGH = 0.1  # seconds for the baseline, so that the fixed cost of our call is small beside it
+TOO_LONG = 3.0  # seconds for the baseline
 RNG = np.random.default_rng(0)
-MDPS = {  # each with the episodes of its whole job
-    "river, S=6, H=20": (bl.river_swim(6, 20), 40_000),
-    "river, S=50, H=60": (bl.river_swim(50, 60), 1_500),
-    "random, S=30, A=5, H=10": (
-        bl.MDP(RNG.dirichlet(np.ones(30), (30, 5)), RNG.random((30, 5)), 10),
-        4_000,
-    ),
+MDPS = {
+    "river, S=6, H=20": bl.river_swim(6, 20),
+    "river, S=50, H=60": bl.river_swim(50, 60),
+    "random, S=30, A=5, H=10": bl.MDP(RNG.dirichlet(np.ones(30), (30, 5)), RNG.random((30, 5)), 10),
 }
-Player = Callable[[int, int], np.ndarray]  # from the steps and the runs to each run's regret
-Cell = tuple[list[float], bool]  # the speed-ups, and whether the regrets agree
+Player = Callable[[int], np.ndarray]  # from the number of runs to each run's regret
 
 
-def speed_up(ours: Player, theirs: Player, steps: int, runs: int) -> float:
-    """Our speed over theirs. A baseline's cost is the same for each run, so it plays at most 64."""
-    few = min(runs, 64)
-    mine = fastest(partial(ours, steps, runs), 2)[0]
-    return fastest(partial(theirs, steps, few), 2)[0] / few / (mine / runs)
+class Contest(NamedTuple):
+    """``game`` gives both players for a number of steps, which must be from ``least`` to ``most``.
+    A game that cannot be made long is played ``repeats`` times as often."""
+
+    game: Callable[[int], tuple[Player, Player]]
+    least: int
+    most: int = 10**8
+    repeats: int = 1
 
 
-def horizon(policy: bl.Policy, arms: int, runs: int) -> int:
-    """Long enough to time, from a hundred rounds to two million; where that can be afforded, at
-    least ten pulls for each arm."""
-    dear = isinstance(policy, bl.Thompson | bl.KLUCB | bl.SlidingWindowUCB | bl.DiscountedUCB)
-    pulls = 4e6 / arms if dear else 1e7 / (1 + arms / 20)
-    least = arms if dear and arms * runs > 10**5 else 10 * arms
-    return int(np.clip(pulls / runs, max(least, 100), 2e6))
+def players(bandit: bl.Bandit, policy: bl.Policy, baseline: Callable, steps: int) -> Any:
+    """Our call, with its defaults, and the baseline's."""
+    ours = partial(bl.simulate, bandit, policy, steps)
+    return lambda runs: ours(runs).regret, lambda runs: baseline(steps, runs, RNG)
 
 
-def on_bandits(policy: bl.Policy, baseline: Callable, arms: int) -> Cell:
-    """The speed-ups on random means, for each number of runs."""
-    bandit = bl.BernoulliBandit(np.random.default_rng(arms).random(arms))
-
-    def ours(steps: int, runs: int) -> np.ndarray:
-        return bl.simulate(bandit, policy, steps, runs).regret
-
-    def theirs(steps: int, runs: int) -> np.ndarray:
-        return baseline(bandit.means, steps, runs, RNG)
-
-    # This also compiles both. A baseline takes tied arms in order, so each run gets a new order.
-    steps = horizon(policy, arms, 64)
-    shuffled = [baseline(RNG.permutation(bandit.means), steps, 1, RNG)[0] for _ in range(64)]
-    theirs(steps, 1)
-    same = agree(ours(steps, 64), np.array(shuffled))
-    return [speed_up(ours, theirs, horizon(policy, arms, runs), runs) for runs in RUNS], same
+def random_means(arms: int) -> np.ndarray:
+    return np.random.default_rng(arms).random(arms)
 
 
-def on_mdps(agent: bl.Agent, baseline: Callable, name: str) -> Cell:
-    """The same on one MDP, with 1, 3 and 64 runs."""
-    mdp, episodes = MDPS[name]
-    model = mdp.P, mdp.R, mdp.horizon, bl.value_iteration(mdp).value
-
-    def ours(steps: int, runs: int) -> np.ndarray:
-        return bl.simulate_episodes(mdp, agent, steps, runs).regret
-
-    def theirs(steps: int, runs: int) -> np.ndarray:
-        return baseline(*model, steps, runs, RNG)
-
-    same = agree(ours(episodes // 64, 64), theirs(episodes // 64, 64))  # this also compiles both
-    return [speed_up(ours, theirs, episodes // runs, runs) for runs in RUNS[:3]], same
+def on_coins(policy: bl.Policy, baseline: Callable, arms: int) -> Contest:
+    means = random_means(arms)
+    game = partial(players, bl.BernoulliBandit(means), policy, partial(baseline, means))
+    return Contest(game, max(20, 10 * arms))
 
 
-def table(players: dict, columns: dict, measure: Callable) -> list[Cell]:
-    """Print each player's least and greatest speed-up in each column, and return them all."""
+def with_features(policy: bl.Policy, arms: int) -> Contest:
+    """Twenty contexts, and five features."""
+    rng = np.random.default_rng(arms)
+    bandit = linear.LinearBandit(rng.random((20, arms, 5)) / 5**0.5, rng.random(5) / 5**0.5)
+    loop = other.linucb(isinstance(policy, linear.DisjointLinUCB))
+    baseline = partial(loop, bandit.features, bandit.means)
+    return Contest(partial(players, bandit, policy, baseline), max(20, 10 * arms))
+
+
+def with_advice(arms: int) -> Contest:
+    """Eight experts. Their advice for the whole game must fit in memory."""
+
+    def game(steps: int) -> Any:
+        rng = np.random.default_rng(arms)
+        rewards = 1.0 * (rng.random((arms, steps)) < random_means(arms)[:, None])
+        bandit = bl.AdviceBandit(rewards, rng.dirichlet(np.ones(arms), (steps, 8)))
+        baseline = partial(other.exp4, rewards, bandit.advice, bandit.earnings.sum(axis=1).max())
+        return players(bandit, bl.EXP4(8), baseline, steps)
+
+    return Contest(game, max(20, arms), most=2 * 10**6 // arms, repeats=1 + arms // 50)
+
+
+def with_delay(arms: int) -> Contest:
+    def baseline(means: np.ndarray, *job: Any) -> np.ndarray:
+        return other.late_ucb1(means, 50, *job)
+
+    return on_coins(changing.Late(bl.UCB1(), 50), baseline, arms)
+
+
+def with_table(arms: int) -> Contest | None:
+    """Two arms, for a hundred rounds. Both players are given the solved table."""
+    means, tables = random_means(2), bayesian.solve(100)[1:]
+    baseline = partial(other.bayes_optimal, means, *tables)
+    game = partial(players, bl.BernoulliBandit(means), bl.BayesOptimal(), baseline)
+    return Contest(game, 100, 100, repeats=100) if arms == 2 else None
+
+
+def on_channels(learning: bool, arms: int) -> Contest:
+    """Both players are given the table of Whittle indices."""
+    bandit = radio.Channels(np.random.default_rng(arms).uniform(0.05, 0.95, (arms, 2)))
+    pairs = radio.grid() if learning else tuple(map(tuple, bandit.chances.tolist()))
+    world = [bandit.chances, radio.whittle_table(pairs, 0.9)]
+    if learning:
+        baseline = partial(other.optimistic_radio, *world, *np.array(pairs).T.copy())
+    else:
+        baseline = partial(other.whittle_radio, *world)
+    policy = radio.OptimisticRadio() if learning else radio.WhittleRadio(pairs)
+    return Contest(partial(players, bandit, policy, baseline), max(20, 10 * arms))
+
+
+def on_mdp(agent: bl.Agent, baseline: Callable, mdp: bl.MDP) -> Contest:
+    def game(steps: int) -> tuple[Player, Player]:
+        ours = partial(bl.simulate_episodes, mdp, agent, steps)
+        theirs = partial(baseline, mdp.P, mdp.R, mdp.horizon, bl.value_iteration(mdp).value, steps)
+        return lambda runs: ours(runs).regret, lambda runs: theirs(runs, RNG)
+
+    return Contest(game, 50)
+
+
+POLICY_ROWS: dict[str, Callable[[Any], Contest | None]] = {
+    **{type(policy).__name__: partial(on_coins, policy, loop) for policy, loop in BANDITS.items()},
+    "Late": with_delay,
+    "BayesOptimal": with_table,
+    "EXP4": with_advice,
+    "LinUCB": partial(with_features, linear.LinUCB(1)),
+    "DisjointLinUCB": partial(with_features, linear.DisjointLinUCB(1)),
+    "WhittleRadio": partial(on_channels, False),
+    "OptimisticRadio": partial(on_channels, True),
+}
+AGENT_ROWS = {type(agent).__name__: partial(on_mdp, agent, loop) for agent, loop in AGENTS.items()}
+
+
+def speed_up(contest: Contest, runs: int) -> tuple[float, bool]:
+    """Our speed over theirs, and whether the regrets agree.
+
+    The game is doubled until it is long enough to time. Every run costs about the same, so a job
+    that would take too long is cut down to fewer runs, and a baseline plays at most 64.
+    """
+    runs, steps = runs * contest.repeats, contest.least
+    while True:
+        ours, theirs = contest.game(steps)
+        seconds = fastest(partial(theirs, 1), 1)[0]
+        if seconds * runs >= LONG_ENOUGH or steps == contest.most:
+            break
+        steps = min(contest.most, steps * 2)
+    runs = min(runs, int(TOO_LONG / seconds) + 1)
+    few = min(runs, max(3, int(LONG_ENOUGH / seconds)))
+    mine, our_regrets = fastest(partial(ours, runs))
+    other_time, their_regrets = fastest(partial(theirs, few))
+    return other_time / few / (mine / runs), runs < 30 or agree(our_regrets, their_regrets)
+
+
+def table(rows: dict, columns: dict, names: list[str]) -> list[tuple[float, bool]]:
+    """Print each row's least and greatest speed-up in each column, and return them all."""
     header("Our speed over theirs", *columns)
     everything = []
-    for player, baseline in players.items():
-        cells = [measure(player, baseline, size) for size in columns.values()]
-        texts = [f"{min(x):.2g} to {max(x):.2g}" + " DISAGREE" * (not same) for x, same in cells]
-        row(type(player).__name__, *texts)
-        everything += cells
+    for name in filter(lambda name: name in names or not names, rows):
+        texts = []
+        for contest in map(rows[name], columns.values()):
+            if not contest:
+                texts.append("")
+                continue
+            for player in contest.game(contest.least):
+                player(1)  # compiling is not timed
+            found = [speed_up(contest, runs) for runs in RUNS]
+            ratios, same = zip(*found, strict=True)
+            texts.append(f"{min(ratios):.3g} to {max(ratios):.3g}" + " DISAGREE" * (not all(same)))
+            everything += found
+        row(name, *texts)
     return everything
 
 
-def main() -> bool:
-    """Print both tables, and say whether all the regrets agree."""
-    found = table(BANDITS, {f"K={arms:,}": arms for arms in ARMS}, on_bandits)
-    found += table(AGENTS, {name: name for name in MDPS}, on_mdps)
-    ratios = np.concatenate([ratios for ratios, _ in found])
+def main(names: list[str]) -> bool:
+    """Print both tables, and say whether all is well."""
+    found = table(POLICY_ROWS, {f"K={arms:,}": arms for arms in ARMS}, names)
+    found += table(AGENT_ROWS, MDPS, names)
+    ratios, same = map(np.array, zip(*found, strict=True))
     print(f"\nOf {len(ratios)} sizes, {sum(ratios >= 2)} reach 2×, and {sum(ratios < 1)} miss 1×.")
-    return all(same for _, same in found)
+    return bool(same.all() and ratios.min() >= 1)
 
 
 if __name__ == "__main__":
-    sys.exit(0 if main() else "A regret disagrees.")
+    sys.exit(0 if main(sys.argv[1:]) else "A regret disagrees, or a baseline is the faster.")

@@ -1,35 +1,45 @@
-"""A shortcut makes the very choices that its policy's listing does."""
+"""A shortcut makes the very choices that its policy's listing does, but for the order in which a
+pass visits many arms."""
 
 import math
 from dataclasses import dataclass
+from math import log, sqrt
 from unittest import mock
 
 import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
+from scipy import stats
 
 import banditlib as bl
 from banditlib.bandits import simulation
-from banditlib.shortcuts.rules import is_steady
-from banditlib.topics import linear
+from banditlib.shortcuts.indices import Separable, Steady
+from banditlib.shortcuts.rules import shortcut_for
+from banditlib.shortcuts.turns import FEW, Shuffled
+from banditlib.topics import changing, linear
 
 POLICIES = [bl.Greedy(), bl.Greedy(2), bl.Greedy(0), bl.UCB1(), bl.MOSS(), bl.KLUCB()]
 POLICIES += [bl.AlphaUCB(0.7), bl.AlphaUCB(30), bl.PsiUCB(3, bl.Psi.bounded())]
 POLICIES += [bl.PsiUCB(2, bl.Psi(lambda x: math.expm1(x) - x))]
 POLICIES += [bl.EpsilonGreedy(0.3), bl.EpsilonGreedy(0.1, 0.5), bl.Softmax(0.1), bl.Softmax(1e-4)]
-POLICIES += [bl.EXP3(), bl.EXP3(3), bl.UniformExploration(4), bl.SequentialHalving()]
-POLICIES += [bl.SuccessiveElimination(0.5, 0.2)]
+POLICIES += [bl.EXP3(), bl.EXP3(3), bl.SlidingWindowUCB(37), bl.SlidingWindowUCB(900)]
+POLICIES += [bl.DiscountedUCB(x) for x in (1, 0.999, 0.8, 0.02)]
+IN_PASSES = [bl.UniformExploration(4), bl.SequentialHalving(), bl.SuccessiveElimination(0.5, 0.2)]
 #: Lists short and long, with arms that are alike, and arms that never or always pay.
 means = st.tuples(st.integers(1, 70), st.integers(1, 30), st.integers(0, 99)).map(
     lambda x: np.random.default_rng(x[2]).integers(0, x[1] + 1, x[0]) / x[1]
 )
 
 
-def assert_same_choices(bandit, policy, horizon, runs=3):
+def both_ways(bandit, policy, horizon, runs=3, **options):
     quick = bl.simulate(bandit, policy, horizon, runs, history=True)
-    with mock.patch.object(simulation, "hastened", lambda policy: policy):
-        listed = bl.simulate(bandit, policy, horizon, runs, history=True)
+    with mock.patch.object(simulation, "hastened", lambda policy, horizon: policy):
+        return quick, bl.simulate(bandit, policy, horizon, runs, history=True, **options)
+
+
+def assert_same_choices(*game, **options):
+    quick, listed = both_ways(*game, **options)
     assert (quick.actions == listed.actions).all() and (quick.notes == listed.notes).all()
 
 
@@ -46,6 +56,60 @@ def test_in_a_long_game_and_a_wide_one(policy):
         assert_same_choices(bandit, policy, horizon, runs=1)
 
 
+@pytest.mark.parametrize("policy", IN_PASSES, ids=str)
+@given(means, st.integers(500, 3_000))
+def test_passes_over_few_arms(policy, means, horizon):
+    assert_same_choices(bl.BernoulliBandit(means[:FEW]), policy, horizon)
+
+
+@pytest.mark.parametrize("policy", IN_PASSES[::2], ids=str)
+@given(means, st.integers(500, 3_000))
+def test_passes_over_many_arms_differ_only_in_their_order(policy, means, horizon):
+    quick, listed = both_ways(bl.BernoulliBandit(means), policy, horizon, runs=1)
+    assert (quick.notes == listed.notes).all() and abs(quick.pulls - listed.pulls).max() <= 1
+    passes = [x.counts[0, np.arange(horizon), x.actions[0]] for x in (quick, listed)]
+    assert (passes[0] == passes[1]).all()  # how often each round's arm had been pulled before
+
+
+@given(means, st.integers(500, 3_000))
+def test_halving_many_arms_drops_the_worse_half_on_time(means, horizon):
+    quick, listed = both_ways(bl.BernoulliBandit(means), bl.SequentialHalving(), horizon, runs=1)
+    (dropped,) = quick.notes
+    assert sorted(dropped) == sorted(listed.notes[0])
+    for t in set(dropped.astype(int)) - {0}:
+        averages = quick.averages[0, t]
+        assert averages[dropped == t].max() <= averages[(dropped == 0) | (dropped > t)].min()
+
+
+def test_halving_many_arms_splits_ties_fairly():
+    """Fails by chance with probability 10⁻⁶."""
+    result = bl.simulate(bl.BernoulliBandit([1] * 40), bl.SequentialHalving(), 240, 8_000)
+    assert stats.chisquare((result.notes == 0).sum(axis=0)).pvalue > 1e-6
+
+
+def test_in_a_shuffled_pass_each_arm_is_as_likely_in_each_place():
+    """Each place is tested against a multinomial: a false alarm has probability 10⁻⁶ in all."""
+    arms, rng = FEW + 5, np.random.default_rng(0)
+    seen = np.zeros((arms, arms))
+    for _ in range(4_000):
+        turns = Shuffled(arms)
+        seen[range(arms), [turns.next(rng) for _ in range(arms)]] += 1
+    assert (seen.sum(axis=0) == 4_000).all()
+    assert stats.chisquare(seen, axis=1).pvalue.min() > 1e-6 / arms
+
+
+@pytest.mark.parametrize("policy", [bl.KLUCB(), bl.UCB1(), bl.AlphaUCB(2), POLICIES[-3]], ids=str)
+@pytest.mark.parametrize("prizes", [[1, 1, 0.999, 0.97, 0.5], [1, 0.9, 0.6, 0.3, 0.1]])
+def test_on_rewards_that_are_not_just_0_or_1(policy, prizes):
+    assert_same_choices(bl.PrizeBandit(np.linspace(0.8, 1, 20), prizes * 4), policy, 3_000, 10)
+
+
+@pytest.mark.parametrize("policy", POLICIES[-6:], ids=str)
+def test_forgetting_in_a_world_that_changes(policy):
+    rng = np.random.default_rng(0)
+    assert_same_choices(changing.Eras(rng.integers(0, 5, (8, 25)) / 4, 600), policy, 4_800)
+
+
 @pytest.mark.parametrize(
     "policy", [bl.Greedy(), bl.Softmax(0.5), bl.PsiUCB(3, bl.Psi.gaussian(2))], ids=str
 )
@@ -57,10 +121,7 @@ def test_on_rewards_of_any_sign_and_size(policy, centre):
 @pytest.mark.parametrize("features", [np.random.default_rng(0).random((3, 5, 3)) / 2, [np.eye(3)]])
 def test_linucb(features):
     bandit = linear.LinearBandit(features, [0.5, 0.3, 0.5])
-    with mock.patch.object(simulation, "hastened", lambda policy: policy):
-        listed = bl.simulate(bandit, linear.LinUCB(1), 3_000, history=True, compile=False)
-    quick = bl.simulate(bandit, linear.LinUCB(1), 3_000, history=True)
-    assert (quick.actions == listed.actions).all()
+    assert_same_choices(bandit, linear.LinUCB(1), 3_000, runs=1, compile=False)
 
 
 @dataclass
@@ -79,29 +140,55 @@ WEIGHT, TABLE = 2.0, [1.0]
 
 
 @pytest.mark.parametrize(
-    "policy",
+    ("policy", "shortcut"),
     [
-        Stubborn(),
-        bl.IndexPolicy(lambda mean, n, t, T: mean + WEIGHT * math.sqrt(math.log(T) / n)),
-        subclass(lambda self, arm, now: -arm.pulls / (1 + arm.number)),
-        bl.IndexPolicy(lambda mean, n, t, T: math.inf if n < 4 else mean if n < 9 else -math.inf),
+        (Stubborn(), Separable),
+        (subclass(lambda self, arm, now: np.log(now.t + 1) / arm.pulls + arm.mean), Separable),
+        (subclass(lambda self, arm, now: -arm.pulls / (1 + arm.number)), Steady),
+        (subclass(lambda self, arm, now: arm.mean + arm.number / arm.pulls), Steady),
+        (lambda mean, n, t, T: mean + WEIGHT * math.sqrt(math.log(t) / n), Separable),
+        (lambda mean, n, t, T, c=3: mean + bl.hoeffding_radius(n, c * np.log(t)), Separable),
+        (lambda mean, n, t, T: mean + t**0.25 * n**-0.5 / math.log(T), Separable),
+        (lambda mean, n, t, T: mean + sqrt(log(T * t**2) * sqrt(t) ** 0.0001 / n), Separable),
+        (lambda mean, n, t, T: mean + 1 / n**2, Steady),
+        (lambda mean, n, t, T: mean - 1 / n, Steady),
+        (lambda mean, n, t, T: math.inf if n < 4 else mean if n < 9 else -math.inf, Steady),
     ],
 )
-def test_a_readers_steady_index_is_noticed(policy):
-    assert is_steady(policy)
-    assert_same_choices(bl.BernoulliBandit(np.linspace(0, 1, 15)), policy, 400, runs=1)
+def test_a_readers_index_gets_a_shortcut(policy, shortcut):
+    policy = bl.IndexPolicy(policy) if callable(policy) else policy
+    assert shortcut_for(policy, 600) is shortcut
+    assert_same_choices(bl.BernoulliBandit(np.linspace(0, 1, 20)), policy, 600, runs=1)
 
 
 @pytest.mark.parametrize(
     "policy",
     [
-        bl.IndexPolicy(lambda mean, n, t, T: mean + math.log(t) / n),
+        bl.IndexPolicy(lambda mean, n, t, T: mean + t**1.01 / n),  # convex
+        bl.IndexPolicy(lambda mean, n, t, T: mean + math.sqrt(1 + t * t) / n),
+        bl.IndexPolicy(lambda mean, n, t, T: mean + math.log(t) ** 2 / n),
+        bl.IndexPolicy(lambda mean, n, t, T: mean + 1 / (t * n)),  # falling
+        bl.IndexPolicy(lambda mean, n, t, T: mean + math.log(T / t) / n),
+        bl.IndexPolicy(lambda mean, n, t, T: mean + -1 * math.log(t) / n),
+        bl.IndexPolicy(lambda mean, n, t, T: mean + math.log(t / 50) / n),  # negative at first
+        bl.IndexPolicy(lambda mean, n, t, T: mean + math.log(t) / n**2),
+        bl.IndexPolicy(lambda mean, n, t, T: mean + math.log(t) * n),
+        bl.IndexPolicy(lambda mean, n, t, T: mean + math.log(t) / (n + 1)),
+        bl.IndexPolicy(lambda mean, n, t, T: mean + math.log(t) / n + 1 / n**0.5),
+        bl.IndexPolicy(lambda mean, n, t, T: mean + math.log(1 + t / n)),
+        bl.IndexPolicy(lambda mean, n, t, T: mean + mean * math.log(t) / n),
+        bl.IndexPolicy(lambda mean, n, t, T: 2 * (mean + math.log(t) / n)),
+        bl.IndexPolicy(lambda mean, n, t, T: mean + min(1, math.log(t) / n)),
+        bl.IndexPolicy(lambda mean, n, t, T: mean + (9 if t == 77 else t) / n),
+        bl.IndexPolicy(lambda mean, n, t, T: mean + (t / n if mean else 1 / n)),
+        bl.IndexPolicy(lambda mean, n, t, T: mean + (t**400.0) ** 0.001 / n),  # overflows
+        subclass(lambda self, arm, now: arm.mean + now.t / (1 + arm.pulls), initial=0),
         bl.IndexPolicy(lambda mean, n, t, T: mean + (lambda: t)()),
         bl.IndexPolicy(lambda mean, n, t, T: mean + np.random.random()),  # noqa: NPY002
         bl.IndexPolicy(lambda mean, n, t, T: mean + TABLE[0]),
         bl.IndexPolicy(lambda mean, n, t, T: mean + locals()["t"]),
         bl.IndexPolicy(lambda *given: given[2]),
-        subclass(lambda self, arm, now: arm.mean + now.t),
+        subclass(lambda self, arm, now: arm.mean * now.t),
         subclass(lambda self, arm, now: arm.mean + now[0]),
         subclass(lambda self, arm, now: arm.mean + now.rng.random()),
         subclass(lambda self, arm, now: arm.mean + self.pulls[0]),
@@ -112,7 +199,7 @@ def test_a_readers_steady_index_is_noticed(policy):
     ],
 )
 def test_any_other_index_is_asked_in_every_round(policy):
-    assert not is_steady(policy)
+    assert not shortcut_for(policy, 600)
 
 
 def test_an_index_that_counts_its_calls_is_not_steady():
@@ -123,12 +210,12 @@ def test_an_index_that_counts_its_calls_is_not_steady():
             self.calls += 1
             return self.calls
 
-    assert not is_steady(Counting())
+    assert not shortcut_for(Counting(), 600)
 
 
 def test_an_index_may_name_a_variable_that_has_no_value_yet():
     policy = bl.IndexPolicy(lambda mean, n, t, T: mean if n else later)
-    assert not is_steady(policy)
+    assert not shortcut_for(policy, 600)
     later = 0
 
 

@@ -41,10 +41,9 @@ class AveragingPolicy(Policy):
         self.scores = np.zeros(arms)  # what the last choice was made by
 
     def observe(self, arm: int, reward: float) -> None:
-        self.totals[arm] += self.rescale(reward)
-        self.pulls[arm] += 1
-        self.means[arm] = self.totals[arm] / self.pulls[arm]
-        if self.untried and self.pulls[arm] == 1:
+        total, pulls = self.totals[arm] + self.rescale(reward), self.pulls[arm] + 1
+        self.totals[arm], self.pulls[arm], self.means[arm] = total, pulls, total / pulls
+        if self.untried and pulls == 1:
             self.untried -= 1
 
     def least_pulled(self, now: Round) -> int:

@@ -46,8 +46,8 @@ class BanditRuns(Runs):
             "actions": ((horizon * history,), np.int32),
             "rewards": ((horizon * history,), np.float64),
         }
-        players = {"bandit": bandit, "policy": policy, "shortcut": shortcut}
-        super().__init__(players, horizon, streams=2 + self.arms)
+        super().__init__({"bandit": bandit, "policy": policy}, horizon, streams=2 + self.arms)
+        self.players["shortcut"] = shortcut
 
     def start(self) -> None:
         self.pulls, self.totals = np.zeros(self.arms, dtype=np.int64), np.zeros(self.arms)

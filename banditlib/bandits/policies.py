@@ -7,7 +7,7 @@ from banditlib.bandits.protocol import Policy, Round
 from banditlib.choosing import argmax, softmax
 from banditlib.formulas import clean_radius, hoeffding_radius, tuned_pulls
 from banditlib.psi import Psi
-from banditlib.shortcuts import draws, indices, turns
+from banditlib.shortcuts import ceilings, draws, indices, passes
 from banditlib.support import settings
 from banditlib.support.built_in import built_in
 
@@ -67,7 +67,7 @@ def _room_to_explore(policy: "UniformExploration", arms: int, horizon: int) -> N
 
 
 @built_in(
-    turns.Exploring, before_start=_room_to_explore, pulls_per_arm=settings.optional(settings.whole)
+    passes.Exploring, before_start=_room_to_explore, pulls_per_arm=settings.optional(settings.whole)
 )
 class UniformExploration(AveragingPolicy):
     """Pull each arm N = ``pulls_per_arm`` times, then commit to the best average.
@@ -90,7 +90,7 @@ class UniformExploration(AveragingPolicy):
         return self.favourite
 
 
-@built_in(indices.Steady)
+@built_in(indices.Separable)
 class UCB1(IndexPolicy):
     """Pull the arm with the largest mean + √(2 ln T / n).
 
@@ -119,7 +119,7 @@ class AlphaUCB(IndexPolicy):
 
 
 def _psi_shortcut(policy: "PsiUCB") -> Policy:
-    return (indices.Separable if policy.psi.sigma else indices.Concave)(policy)
+    return (indices.Separable if policy.psi.sigma else ceilings.Concave)(policy)
 
 
 @built_in(

@@ -126,10 +126,12 @@ def _rescale(policy: Policy, reward: float, ends: tuple[float, float] | None) ->
         if not -np.inf < reward < np.inf:
             _refuse_reward(policy, reward)
         return reward
+    if ends == (0, 1) and 0 <= reward <= 1:
+        return float(reward)
     low, high = ends
     if not low <= reward <= high:
         _refuse_reward(policy, reward)
-    return float(reward) if ends == (0, 1) else (reward - low) / (high - low)
+    return (reward - low) / (high - low)
 
 
 @compiled_as("stop")

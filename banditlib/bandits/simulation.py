@@ -1,7 +1,6 @@
 """``simulate``: play a policy on a bandit many times, and collect the results."""
 
 import numbers
-from collections import Counter
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any
@@ -12,19 +11,15 @@ from numpy.typing import ArrayLike
 from banditlib.bandits.averages import IndexPolicy
 from banditlib.bandits.loop import BanditRuns
 from banditlib.bandits.protocol import Bandit, Policy
-from banditlib.shortcuts.indices import Steady
-from banditlib.shortcuts.rules import is_steady
+from banditlib.shortcuts.rules import shortcut_for
 from banditlib.support import settings, validation
 from banditlib.support.built_in import all_ours, is_ours, promises
 from banditlib.support.checkpoints import choose_checkpoints
 from banditlib.support.runs import own_copy, play_all, require
 
-WORTH_COMPILING = 500_000  # calls of a reader's rule take about as long as compiling it
-WORTH_LOADING = 1_500  # and these as long as starting code that is compiled already
+WORTH_COMPILING = 1_500  # fewer calls of a reader's rule take less time than starting machine code
 POLICY_METHODS = {"start": "before round 1", "choose": "in round 1", "observe": "in round 1"}
 BANDIT_METHODS = {"mean": "in round 1", "pull": "in round 1"}
-
-_calls_so_far = Counter[Any]()  # for the code of each rule
 
 
 @dataclass(frozen=True, eq=False)
@@ -121,7 +116,7 @@ def simulate(
 
     Your own classes are played in plain Python, unless ``compile=True`` asks for Numba. Built-in
     ones are compiled, unless ``compile=False``. So is an ``IndexPolicy(rule)``, if it can be and
-    its jobs so far are long enough to gain by it.
+    the job is not tiny.
     """
     _check_bandit(bandit)
     require("policy", policy, POLICY_METHODS, Policy, "bl.UCB1(), with its brackets")
@@ -149,29 +144,22 @@ def _plan(
     our_bandit, our_policy, promised = all_ours(bandit), all_ours(policy), promises(policy)
     learner = policy if our_policy else own_copy(policy)
     # A reader's bandit could change a global variable that a reader's index relies on.
-    player = hastened(learner) if our_bandit or our_policy else learner
+    player = hastened(learner, int(times[-1])) if our_bandit or our_policy else learner
     world, notes = bandit if our_bandit else own_copy(bandit), promised.notes or _no_notes
     shape = getattr(policy, "_notes_shape", (bandit.arms,))
     plan = BanditRuns(world, learner, player, _measure(bandit).gap, notes, shape, times, history)
     plan.ours = our_bandit and our_policy
-    del plan.names["shortcut"]
-    ruled = our_bandit and type(policy) is IndexPolicy
-    plan.trial = 1 if plan.ours or ruled else bandit.arms + 60
-    calls = runs * plan.steps * (plan.arms if player is learner else 4)
-    return plan, plan.ours or (ruled and _worth_compiling(policy.rule, calls))
+    if our_bandit and type(policy) is IndexPolicy and list(vars(policy)) == ["rule"]:
+        plan.formula = policy.rule
+        return plan, runs * plan.steps * (plan.arms if player is learner else 4) > WORTH_COMPILING
+    plan.trial = 1 if plan.ours else bandit.arms + 60
+    return plan, plan.ours
 
 
-def hastened(policy: Policy) -> Policy:
+def hastened(policy: Policy, horizon: int) -> Policy:
     """The policy inside its shortcut, if it has one."""
-    shortcut = promises(policy).shortcut or (Steady if is_steady(policy) else None)
+    shortcut = promises(policy).shortcut or shortcut_for(policy, horizon)
     return shortcut(policy) if shortcut else policy
-
-
-def _worth_compiling(rule: Any, calls: int) -> bool:
-    """Whether a rule's jobs so far would have paid for compiling it, and this one is not tiny."""
-    code = getattr(rule, "__code__", None)
-    _calls_so_far[code] += calls
-    return calls > WORTH_LOADING and _calls_so_far[code] > WORTH_COMPILING
 
 
 def _no_notes(policy: Policy) -> None:

@@ -30,12 +30,14 @@ def fingerprint(*facts: Any) -> str:
 
 
 def _advance(address: int, done: int, upto: int) -> None:
-    as_runs(address).advance(done, upto)
+    runs = as_runs(address)
+    runs.advance(done, upto)
+    objects.close(runs)
 
 
 def machine_code(name: str, runs_type: objects.Instance, on_disk: bool) -> Callable:
     """``Runs.advance`` for a block of this type, as ``advance(address, done, upto)``."""
-    entry = FunctionType(_advance.__code__, globals() | {"as_runs": objects.caster(runs_type)})
+    entry = FunctionType(_advance.__code__, globals() | {"as_runs": objects.opener(runs_type)})
     entry.__qualname__ = name
     if not (on_disk and _machinery() == MACHINERY):
         return numba.njit(SIGNATURE, nogil=True)(entry)

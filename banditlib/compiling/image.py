@@ -26,10 +26,11 @@ class Image:
 
     The values are those of ``early``, a run that has just been started. ``late`` has played a few
     steps, and shows which attributes appear later, and which whole numbers become fractions.
+    ``formula`` is the address of the machine code that the survey left apart.
     """
 
-    def __init__(self, early: Runs, late: Runs, survey: Survey) -> None:
-        self.late, self.survey, self.shared = late, survey, late.shared()
+    def __init__(self, early: Runs, late: Runs, survey: Survey, formula: int) -> None:
+        self.late, self.survey, self.shared, self.formula = late, survey, late.shared(), formula
         self.words = [0] * kinds.RESERVED
         self.changing: list[tuple[Path, int, np.ndarray]] = []  # with its word, and its first value
         self.seen: dict[int, Any] = {}
@@ -48,11 +49,8 @@ class Image:
             view[...], end = start, end + size
         self.streams = np.zeros((late.stream_count, kinds.STREAM_WORDS), dtype=np.uint64)
         self.fresh = np.empty_like(self.live)  # what each run starts from
-        self.live[: kinds.RESERVED] = (
-            self.fresh.ctypes.data,
-            self.live.nbytes,
-            self.streams.ctypes.data,
-        )
+        addresses = (x.ctypes.data for x in (self.live, self.fresh, self.streams))
+        self.live[: kinds.ROW] = *addresses, self.live.nbytes, 8 * len(self.words)
         self.fresh[:] = self.live
 
     def place(self, early: Any, late: Any, path: Path) -> Any:
@@ -67,6 +65,9 @@ class Image:
             return self.foreign(late, path, f"starts as {_kind(early)} and becomes {_kind(late)}")
         if late is None or (isinstance(late, str) and early == late):
             return kinds.Constant(late)
+        if late is self.survey.apart:
+            self.words.append(self.formula)
+            return kinds.Formula(len(self.words) - 1)
         if is_code(late):
             return kinds.Function(self.survey.number(late))
         if is_object(late):
@@ -146,7 +147,7 @@ class Image:
 
     def compiled_row(self) -> int:
         """The run that compiled code is playing."""
-        return int(self.views["row",])
+        return int(self.live[kinds.ROW])
 
 
 def _follow(thing: Any, path: Path) -> Any:

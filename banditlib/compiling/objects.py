@@ -1,6 +1,8 @@
 """Teach Numba to read and write the attributes of objects that are laid out by ``image``.
 
-An object is just the address of the block. Its type says which words hold which attribute.
+An object is just an address, and its type says which words hold which attribute. While machine code
+runs, that address is of a private copy of the block's single numbers. No array can overlap the
+copy, so the compiler may keep them in registers, and work out only once what follows from settings.
 """
 
 import functools
@@ -13,15 +15,19 @@ from llvmlite import ir
 from numba import from_dtype, types
 from numba.core import cgutils
 from numba.core.errors import TypingError
+from numba.core.imputils import impl_ret_borrowed
 from numba.core.typing.templates import AttributeTemplate, infer_getattr
 from numba.extending import intrinsic, lower_getattr_generic, models, register_model
 from numba.np.arrayobj import populate_array
 
 from banditlib.compiling import dice
 
-RESERVED = 3  # the first words hold the fresh block's address, its size, and the streams' address
+#: The block's first words hold the addresses of itself, of what each run starts from, and of the
+#: streams; its size; where its arrays begin; and the run that is being played.
+LIVE, FRESH, STREAMS, SIZE, ARRAYS, ROW, RESERVED = range(7)
 STREAM_WORDS = dice.WORDS
 WORD = ir.IntType(64)
+FORMULA = types.float64(types.float64, types.int64, types.int64, types.int64)
 
 
 # The kinds of place in the block.
@@ -44,6 +50,10 @@ class Method(NamedTuple):
 
 class Function(NamedTuple):
     number: int
+
+
+class Formula(NamedTuple):
+    word: int
 
 
 class Group(NamedTuple):
@@ -109,6 +119,8 @@ def plain_type(place: Any) -> types.Type:
             return types.Array(cell, ndim, "C", readonly=not writable) if ndim else cell
         case Constant(value):
             return types.none if value is None else types.unicode_type
+        case Formula():
+            return types.ExternalFunctionPointer(FORMULA, get_pointer=id)
         case Stream():
             return dice.STREAM
         case Streams():
@@ -147,10 +159,12 @@ def _read(context: Any, builder: Any, block: Any, place: Any, typ: Any) -> Any:
             return context.make_tuple(builder, typ, values)
         case Stream() | Streams():
             skip = WORD(8 * STREAM_WORDS * getattr(place, "number", 0))
-            words = builder.inttoptr(builder.add(_fixed(builder, block, 2), skip), block.type)
+            words = builder.inttoptr(builder.add(_fixed(builder, block, STREAMS), skip), block.type)
             return dice.stream_at(context, builder, words) if typ == dice.STREAM else words
         case Foreign(word, _):
             return builder.inttoptr(_fixed(builder, block, word), block.type)
+        case Formula(word):
+            return builder.inttoptr(_fixed(builder, block, word), context.get_value_type(typ))
         case Object():
             return block
         case Constant(str(text)):
@@ -165,7 +179,8 @@ def _cell(context: Any, builder: Any, block: Any, word: int, typ: types.Type) ->
 
 def _fixed(builder: Any, block: Any, word: int) -> Any:
     """Read a word that never changes. Told so, the compiler need not read it again and again."""
-    value = builder.load(builder.gep(block, [WORD(word)]))
+    live = builder.inttoptr(builder.load(block), block.type)
+    value = builder.load(builder.gep(live, [WORD(word)]))
     value.set_metadata("invariant.load", builder.module.add_metadata([]))
     return value
 
@@ -212,7 +227,7 @@ def setter(name: str) -> Callable:
         def generate(context: Any, builder: Any, _: Any, arguments: Any) -> Any:
             block, given = arguments[:2]
             if place.ndim:
-                extent = builder.ptrtoint(block, WORD), _fixed(builder, block, 1)
+                extent = builder.load(block), _fixed(builder, block, SIZE)
                 parts = [_read(context, builder, block, place, typ), given, *extent]
                 kinds = types.none(typ, value, types.uint64, types.uint64)
                 return context.compile_internal(builder, overwrite, kinds, parts)
@@ -228,22 +243,89 @@ def setter(name: str) -> Callable:
     return assign
 
 
-@intrinsic
-def reset(typing: Any, owner: Any) -> tuple:
-    """Copy the fresh block over the live one."""
+def _singles(typ: Instance) -> dict[int, types.Type]:
+    """The words that hold single numbers, and their types."""
+    found, waiting = {}, list(typ.fields.values())
+    for place, kind in waiting:  # the list grows as we go
+        match place:
+            case Numbers(word, _, 0, _):
+                found[word] = kind
+            case Group(items):
+                waiting += zip(items, kind, strict=True)
+            case Object():
+                waiting += kind.fields.values()
+    return found
 
-    def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
-        fresh = builder.inttoptr(_fixed(builder, arguments[0], 0), arguments[0].type)
-        cgutils.raw_memcpy(builder, arguments[0], fresh, _fixed(builder, arguments[0], 1), 1)
+
+def _copy_singles(context: Any, builder: Any, typ: Instance, source: Any, target: Any) -> None:
+    for word, kind in _singles(typ).items():
+        value = builder.load(_cell(context, builder, source, word, kind))
+        builder.store(value, _cell(context, builder, target, word, kind))
+
+
+def opener(typ: Instance) -> Callable:
+    """A function that turns the block's address into the object of this type."""
+
+    def generate(context: Any, builder: Any, signature: Any, given: Any) -> Any:
+        room = cgutils.alloca_once(builder, ir.ArrayType(WORD, max(_singles(typ)) + 1))
+        block = builder.bitcast(room, WORD.as_pointer())
+        builder.store(given[0], block)
+        _copy_singles(context, builder, typ, builder.inttoptr(given[0], block.type), block)
+        return block
+
+    return intrinsic(lambda typing, address: (typ(address), generate))
+
+
+@intrinsic
+def close(typing: Any, owner: Any) -> tuple:
+    """Copy the single numbers back into the block."""
+
+    def generate(context: Any, builder: Any, signature: Any, given: Any) -> Any:
+        live = builder.inttoptr(builder.load(given[0]), given[0].type)
+        _copy_singles(context, builder, owner, given[0], live)
         return context.get_dummy_value()
 
     return types.none(owner), generate
 
 
 @intrinsic
+def reset(typing: Any, owner: Any, row: Any) -> tuple:
+    """Copy the fresh block over the live one. Note the ``row``, where an error cannot lose it."""
+
+    def generate(context: Any, builder: Any, signature: Any, given: Any) -> Any:
+        block = given[0]
+        live, fresh, size, skip = (_fixed(builder, block, i) for i in (LIVE, FRESH, SIZE, ARRAYS))
+        target, source = (builder.inttoptr(builder.add(x, skip), block.type) for x in (live, fresh))
+        cgutils.raw_memcpy(builder, target, source, builder.sub(size, skip), 1)
+        _copy_singles(context, builder, owner, builder.inttoptr(fresh, block.type), block)
+        builder.store(given[1], builder.gep(builder.inttoptr(live, block.type), [WORD(ROW)]))
+        return context.get_dummy_value()
+
+    return types.none(owner, types.int64), generate
+
+
+@intrinsic
 def address_of(typing: Any, value: Any) -> tuple:
     """The ``id`` of a foreign value."""
     return types.int64(value), lambda context, builder, _, given: builder.ptrtoint(given[0], WORD)
+
+
+@intrinsic(prefer_literal=True)
+def from_the_front(typing: Any, array: Any, index: Any) -> tuple:
+    """``index`` with no signs, so that compiled code need not look out for places such as −1."""
+
+    def unsigned(part: Any) -> Any:
+        whole = isinstance(part, types.Integer)
+        return types.uint64 if whole and getattr(part, "literal_value", 0) >= 0 else part
+
+    def generate(context: Any, builder: Any, signature: Any, given: Any) -> Any:
+        return impl_ret_borrowed(context, builder, kind, context.cast(builder, given[1], index, kind))
+
+    kind = index
+    if isinstance(array, types.Array):
+        several = isinstance(index, types.BaseTuple)
+        kind = types.Tuple([unsigned(part) for part in index]) if several else unsigned(index)
+    return kind(array, index), generate
 
 
 @intrinsic
@@ -260,14 +342,3 @@ def select(typing: Any, condition: Any, yes: Any, no: Any) -> tuple:
 
     kind = typing.unify_types(types.unliteral(yes), types.unliteral(no))
     return kind(types.boolean, kind, kind), generate
-
-
-def caster(typ: Instance) -> Callable:
-    """A function that turns the block's address into the object of this type."""
-
-    @intrinsic
-    def cast(typing: Any, address: Any) -> tuple:
-        pointer = WORD.as_pointer()
-        return typ(address), lambda context, builder, _, given: builder.inttoptr(given[0], pointer)
-
-    return cast

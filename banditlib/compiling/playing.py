@@ -4,16 +4,19 @@ import copy
 import threading
 import warnings
 from collections.abc import Callable, Iterator
+from types import FunctionType, SimpleNamespace
+from typing import Any
 
 import numpy as np
 
 from banditlib.compiling import NotCompiled, cache, translate
 from banditlib.compiling.image import Image
-from banditlib.compiling.survey import Survey
+from banditlib.compiling.survey import Survey, is_code
 from banditlib.support.runs import Runs, play_plain, restart
 from banditlib.support.workers import Monitor
 
-_loaded: dict[str, Callable | NotCompiled] = {}
+_loaded: dict[str, Any] = {}  # for each fingerprint, the machine code or a NotCompiled
+_audited: set[tuple] = set()  # the rules that have agreed with Python, and in how large a game
 _one_at_a_time = threading.Lock()
 
 
@@ -26,9 +29,10 @@ def play_compiled(plan: Runs, root: np.ndarray, share: range, monitor: Monitor) 
         runs.begin()
         if trial := min(runs.trial, runs.steps):
             runs.play(1, trial)
-    survey = Survey(runs, "advance")
-    image = Image(early, runs, survey)
-    machine_code = _machine_code(image, survey, runs.ours)
+    formula = _formula(runs.formula) if is_code(runs.formula) else None
+    survey = Survey(runs, "advance", apart=runs.formula if formula else None)
+    image = Image(early, runs, survey, formula.address if formula else 0)
+    machine_code = _loop(image, survey, ours=runs.ours or bool(formula))
     monitor.resume()
     who = " and ".join(runs.names.values())
 
@@ -55,12 +59,14 @@ def play_compiled(plan: Runs, root: np.ndarray, share: range, monitor: Monitor) 
             )
 
     total, played = len(share) * runs.steps, 0
-    for start, end in [] if runs.ours else _samples(runs, total):
+    job = formula and (formula.address, runs.steps, runs.work)
+    for start, end in [] if runs.ours or job in _audited else _samples(runs, total):
         _play(advance, played, start, runs, monitor)
         audit(start, end)
         monitor.report(end - start)
         played = end
     _play(advance, played, total, runs, monitor)
+    _audited.update([job] if job else [])
     return runs.results()
 
 
@@ -79,15 +85,29 @@ def _samples(runs: Runs, total: int) -> Iterator[tuple[int, int]]:
         start = 2 * end + 7 if end > last else min(2 * end + 7, last)
 
 
-def _machine_code(image: Image, survey: Survey, ours: bool) -> Callable:
+def _loop(image: Image, survey: Survey, ours: bool) -> Callable:
+    """Machine code for the runs."""
     name = cache.fingerprint(survey.facts, image.layout, ours)
+
+    def make(translation: translate.Translation) -> Callable:
+        return cache.machine_code(name, translation.type_of(image.layout), on_disk=ours)
+
+    return _once(name, make, survey, careful=not ours)
+
+
+def _formula(rule: FunctionType) -> Any:
+    """Machine code for a reader's rule alone. That is quick to make, and one loop serves all."""
+    survey = Survey(SimpleNamespace(rule=rule), "rule")
+    return _once(cache.fingerprint(survey.facts), lambda x: x.formula(rule), survey, careful=True)
+
+
+def _once(name: str, make: Callable, survey: Survey, careful: bool) -> Any:
     with _one_at_a_time:
         if name not in _loaded:
-            translation = translate.Translation(survey, careful=not ours)
+            translation = translate.Translation(survey, careful)
             try:
                 with warnings.catch_warnings(action="ignore"):
-                    runs_type = translation.type_of(image.layout)
-                    _loaded[name] = cache.machine_code(name, runs_type, on_disk=ours)
+                    _loaded[name] = make(translation)
             except Exception as error:
                 _loaded[name] = translation.failure or translate.explain(play_compiled, error)
     if isinstance(found := _loaded[name], NotCompiled):

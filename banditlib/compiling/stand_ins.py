@@ -50,7 +50,7 @@ def table(runs: Any, plan: np.ndarray, shape: tuple[int, int]) -> np.ndarray:
 
 
 def restart(runs: Any, row: int) -> None:
-    reset(runs)
+    reset(runs, row)
     runs.row = row
     key = branch(runs.root[0], runs.first + row)
     for i in range(runs.stream_count):

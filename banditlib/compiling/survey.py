@@ -64,11 +64,12 @@ def method(thing: Any, name: str, member: Any) -> FunctionType | None:
 class Survey:
     """The attribute ``names`` that the reachable code mentions, and the ``facts`` of that code.
 
-    We cannot tell whose attribute a name is, so we follow it on every object that has it.
+    We cannot tell whose attribute a name is, so we follow it on every object that has it. A
+    function that is compiled ``apart`` is not followed.
     """
 
-    def __init__(self, root: Any, name: str) -> None:
-        self.names, self.facts = {name}, list[Any]()
+    def __init__(self, root: Any, name: str, apart: Any = None) -> None:
+        self.names, self.facts, self.apart = {name}, list[Any](), apart
         self.numbers: dict[FunctionType, int] = {}
         self.waiting = {id(root): (root, members(root))}
         known = None
@@ -89,6 +90,8 @@ class Survey:
 
     def enter(self, value: Any) -> None:
         """Look inside an attribute's value."""
+        if value is self.apart:
+            return
         if is_code(value):
             self.number(value)
         elif is_object(value):

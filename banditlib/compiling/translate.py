@@ -55,6 +55,18 @@ class Translation:
         function = stand_in(function)
         return numba.njit(function, **self.options(function))
 
+    def formula(self, rule: FunctionType) -> Any:
+        """A rule for an index, as a C function that gives NaN where the rule would raise."""
+        compiled = self.compiled(rule)
+
+        def guarded(mean: float, pulls: int, t: int, horizon: int) -> float:
+            try:
+                return 1.0 * compiled(mean, pulls, t, horizon)
+            except Exception:
+                return np.nan
+
+        return numba.cfunc(objects.FORMULA)(guarded)
+
     def _type_of(self, place: Any) -> types.Type:
         match place:
             case objects.Function(number):
@@ -149,6 +161,8 @@ class _Adjust(compiler_machinery.FunctionPass):
                     continue
                 if isinstance(line, ir.Assign):
                     self.adjust(line, line.value)
+                if not state.translation.careful:
+                    self.unsign(line)
                 self.block.append(line)
         state.func_ir._definitions = ir_utils.build_definitions(state.func_ir.blocks)
         state.typingctx.refresh()  # so that it hears of the functions that we have just made
@@ -174,11 +188,28 @@ class _Adjust(compiler_machinery.FunctionPass):
                 self.as_float(value.lhs)
             )  # as integers, 2**-1 is 0 and 10**20 overflows
             line.value = ir.Expr.binop(operator.pow, base, value.rhs, line.loc)
+        elif operation == "binop" and value.fn is operator.matmul:
+            product = self.new(ir.Global("product", _product, line.loc))
+            line.value = ir.Expr.call(product, [value.lhs, value.rhs], (), line.loc)
         elif operation == "call" and self.known.get(value.func.name) is float and value.args:
             if value.args[0].name not in self.known:  # Numba has float("inf"), but not float(True)
                 line.value = self.as_float(value.args[0])
         elif isinstance(value, ir.Const) and isinstance(value.value, str):
             self.known[line.target.name] = value.value
+
+    def unsign(self, line: Any) -> None:
+        """Our code counts from an array's end only with a constant, as in ``x[-1]``."""
+        if isinstance(line, ir.SetItem):
+            step, array = line, line.target
+        elif isinstance(line, ir.Assign) and getattr(line.value, "op", 0) == "getitem":
+            step, array = line.value, line.value.value
+        else:
+            return
+        index = ir_utils.guard(ir_utils.get_definition, self.state.func_ir, step.index)
+        sliced = getattr(index, "op", 0) == "call" and self.known.get(index.func.name) is slice
+        if not (sliced or isinstance(index, ir.Const)):
+            front = self.new(ir.Global("front", objects.from_the_front, line.loc))
+            step.index = self.new(ir.Expr.call(front, [array, step.index], (), line.loc))
 
     def as_float(self, x: ir.Var) -> ir.Expr:
         return ir.Expr.binop(operator.mul, x, self.new(ir.Const(1.0, x.loc)), x.loc)
@@ -264,6 +295,26 @@ def _(target: Any, index: Any, value: Any) -> Any:
     sliced = all(isinstance(part, types.Integer | types.SliceType) for part in parts)
     arrays = isinstance(target, types.Array) and isinstance(value, types.Array)
     return copy if sliced and arrays and value.ndim else _store
+
+
+def _product(x: Any, y: Any) -> Any:
+    return x @ y
+
+
+@overload(_product, strict=False, jit_options={"forceinline": True, "fastmath": {"reassoc"}})
+def _(x: Any, y: Any) -> Any:
+    """For two short vectors, a loop is far quicker than a call to BLAS."""
+
+    def dot(x: np.ndarray, y: np.ndarray) -> float:
+        if len(x) != len(y):
+            raise ValueError("@ was given vectors of different lengths")
+        total = 0.0
+        for i in range(len(x)):
+            total += x[i] * y[i]
+        return total
+
+    vectors = all(getattr(z, "ndim", 0) == 1 and z.dtype == types.float64 for z in (x, y))
+    return dot if vectors else _product
 
 
 @overload(copy.deepcopy, strict=False)

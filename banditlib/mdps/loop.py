@@ -34,6 +34,8 @@ class EpisodeRuns(Runs):
         order = np.argsort(-mdp.P, axis=2, kind="stable")[..., : (mdp.P > 0).sum(axis=2).max()]
         self.successors = frozen(order.astype(np.uint32))
         self.chances = frozen(np.take_along_axis(mdp.P, order, axis=2))
+        self.P, self.dense = mdp.P, order.shape[2] > 8 + S // 4
+        self.first_edges, self.edges = _edges(mdp.initial), _edges(self.chances)
         self.read_values, self.checkpoints, self.history = read_values, checkpoints, history
         self.work = H * S * A
         self.tables = {
@@ -77,29 +79,38 @@ class EpisodeRuns(Runs):
         H, S = self.table.shape
         changed = False  # at this step or a later one; until then, the old values stand
         for h in range(H - 1, -1, -1):
+            differences = 0
             for s in range(S):
+                differences += self.table[h, s] != plan[h, s]
+            changed |= differences > 0
+            for s in range(S if differences or self.t == 1 else 0):
                 if not 0 <= plan[h, s] < self.task.actions:
                     _refuse_action(self, plan, h, s)
-                changed |= self.table[h, s] != plan[h, s]
                 self.table[h, s] = plan[h, s]
             for s in range(S if changed else 0):
                 a = self.table[h, s]
-                value = self.task.R[s, a]
-                for j in range(self.chances.shape[2]):
-                    value += self.chances[s, a, j] * self.V[h + 1, self.successors[s, a, j]]
-                self.V[h, s] = value
+                self.V[h, s] = self.task.R[s, a] + self.expected(s, a, self.V[h + 1])
         value = 0.0
         for s in range(S):
             value += self.initial[s] * self.V[0, s]
         return value
 
+    def expected(self, s: int, a: int, values: np.ndarray) -> float:
+        """The mean of ``values`` at the state that follows (s, a)."""
+        if self.dense:
+            return self.P[s, a] @ values
+        total = 0.0
+        for j in range(self.chances.shape[2]):
+            total += self.chances[s, a, j] * values[self.successors[s, a, j]]
+        return total
+
     def follow(self) -> None:
         """Play one episode."""
         rng = self.streams[1]
-        self.path[0] = s = _sample(self.initial, rng)
+        self.path[0] = s = _sample(self.first_edges, rng)
         for h in range(self.task.horizon):
             a = int(self.table[h, s])
-            self.path[h + 1] = after = int(self.successors[s, a, _sample(self.chances[s, a], rng)])
+            self.path[h + 1] = after = int(self.successors[s, a, _sample(self.edges[s, a], rng)])
             self.counts[h, s, a] += 1
             self.agent.observe(h, s, a, float(self.task.R[s, a]), after)
             s = after
@@ -108,13 +119,17 @@ class EpisodeRuns(Runs):
         self.keep(self.visits[self.row], self.counts)
 
 
-def _sample(chances: np.ndarray, rng: np.random.Generator) -> int:
-    rest, found = rng.random(), 0
-    for j in range(len(chances)):
-        if rest >= 0 and chances[j] > 0:
-            found = j
-        rest -= chances[j]
-    return found
+def _edges(chances: np.ndarray) -> np.ndarray:
+    """Where each outcome's share of [0, 1) ends. The last that can happen takes all the rest."""
+    later = np.flip(np.cumsum(np.flip(chances, -1), -1), -1)[..., 1:]
+    return frozen(np.where(later > 0, np.cumsum(chances, -1)[..., :-1], np.inf))
+
+
+def _sample(edges: np.ndarray, rng: np.random.Generator) -> int:
+    point, passed = rng.random(), 0
+    for j in range(len(edges)):
+        passed += edges[j] <= point
+    return passed
 
 
 @compiled_as("table")

@@ -11,48 +11,53 @@ from banditlib.mdps.protocol import Agent, Episode, Task
 class EstimatedModel:
     """The moves that have been seen. ``visits[h, s, a]`` is the count m.
 
-    Most moves never happen, so each (h, s, a) has a chain of entries for just those that did.
+    Most moves never happen, so each (h, s, a) has a shelf for just those that did, in the long
+    arrays ``targets`` and ``counts``. When a shelf is full, it moves to one twice as long.
     """
 
     def __init__(self, task: Task) -> None:
         H, S, A = task.horizon, task.states, task.actions
         self.visits = np.zeros((H, S, A), dtype=np.int64)
-        self.heads = np.zeros((H, S, A), dtype=np.uint32)  # entry 0 ends a chain
-        self.links, self.targets = np.zeros((2, 1 + self.room(task)), dtype=np.uint32)
-        self.counts, self.entries = np.zeros(len(self.links)), 0
+        self.starts, self.ends = np.zeros((2, H, S, A), dtype=np.uint32)
+        self.targets = np.zeros(self.room(task), dtype=np.uint32)
+        self.counts, self.used = np.zeros(self.room(task)), 0
 
     @staticmethod
     def room(task: Task) -> int:
-        """The most distinct moves that can be seen."""
-        return task.horizon * min(task.states**2 * task.actions, task.episodes)
+        """The most that all the shelves, old and new, can take up."""
+        return 4 * task.horizon * min(task.states**2 * task.actions, task.episodes)
 
     def add(self, h: int, s: int, a: int, next_state: int) -> None:
         """Count one move."""
-        entry = self.heads[h, s, a]
-        while entry and self.targets[entry] != next_state:
-            entry = self.links[entry]
-        if not entry:
-            self.entries += 1
-            entry = np.uint32(self.entries)
-            self.links[entry], self.targets[entry] = self.heads[h, s, a], next_state
-            self.heads[h, s, a] = entry
-        self.counts[entry] += 1
         self.visits[h, s, a] += 1
+        start, end = int(self.starts[h, s, a]), int(self.ends[h, s, a])
+        for i in range(start, end):
+            if self.targets[i] == next_state:
+                self.counts[i] += 1
+                return
+        size = end - start
+        if size & (size - 1) == 0:  # 0, or a power of 2
+            for i in range(size):
+                self.targets[self.used + i] = self.targets[start + i]
+                self.counts[self.used + i] = self.counts[start + i]
+            start, self.used = self.used, self.used + max(1, 2 * size)
+        self.targets[start + size], self.counts[start + size] = next_state, 1
+        self.starts[h, s, a], self.ends[h, s, a] = start, start + size + 1
 
     def mean(self, h: int, s: int, a: int, values: np.ndarray) -> float:
         """P̂f(s, a): the average of ``values[s']`` over the moves seen, or 0 if there are none."""
-        total, entry = 0.0, self.heads[h, s, a]
-        while entry:
-            total += self.counts[entry] * values[self.targets[entry]]
-            entry = self.links[entry]
-        return total / max(self.visits[h, s, a], 1)
+        total, m = 0.0, self.visits[h, s, a]
+        if m == 0:
+            return total
+        for i in range(self.starts[h, s, a], self.ends[h, s, a]):
+            total += self.counts[i] * values[self.targets[i]]
+        return total / m
 
     def variance(self, h: int, s: int, a: int, values: np.ndarray) -> float:
         """The variance of ``values[s']`` over the moves seen."""
-        total, entry, mean = 0.0, self.heads[h, s, a], self.mean(h, s, a, values)
-        while entry:
-            total += self.counts[entry] * (values[self.targets[entry]] - mean) ** 2
-            entry = self.links[entry]
+        total, mean = 0.0, self.mean(h, s, a, values)
+        for i in range(self.starts[h, s, a], self.ends[h, s, a]):
+            total += self.counts[i] * (values[self.targets[i]] - mean) ** 2
         return total / max(self.visits[h, s, a], 1)
 
 

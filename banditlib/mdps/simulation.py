@@ -116,7 +116,8 @@ def simulate_episodes(
     validation.fits_in_memory(
         8.0 * runs * (len(times) + H * S * A)
         + 16.0 * runs * episodes * history * H * (S * A + S + 1)  # history.visits and .V too
-        + 64.0 * (2 * H * S * A + planner * EstimatedModel.room(plan.task)),
+        + 128.0 * H * S * A
+        + 48.0 * planner * EstimatedModel.room(plan.task),
         f"runs={runs:,} of episodes={episodes:,} with history={history} on {mdp}",
         "Use fewer runs" + (", fewer episodes or history=False." if history else "."),
     )

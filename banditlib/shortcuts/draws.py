@@ -10,8 +10,6 @@ from banditlib.shortcuts import Shortcut
 from banditlib.shortcuts.shortlist import Shortlist
 from banditlib.shortcuts.turns import Turns
 
-ONE = np.uint64(1)  # with unsigned places, compiled code need not look out for negative ones
-
 
 class Lottery:
     """``softmax``, and a draw from it, in time ln K when the scores change one at a time.
@@ -27,10 +25,10 @@ class Lottery:
 
     def update(self, scores: np.ndarray, place: int) -> None:
         """Learn that one score has changed."""
-        node = np.uint64(self.size + place)
+        node = self.size + place
         self.sums[node] = total = math.exp(min(self.rate * scores[place] - self.shift, BAND / 2))
-        while node > ONE:
-            total, node = total + self.sums[node ^ ONE], node >> ONE
+        while node > 1:
+            total, node = total + self.sums[node ^ 1], node >> 1
             self.sums[node] = total
         if not self.least < total < self.most:  # the shift may have changed
             self.shift = weigh(scores, self.rate, self.sums)
@@ -39,9 +37,9 @@ class Lottery:
         """What ``rng.choice`` would choose."""
         node, rest = 1, rng.random() * self.sums[1]
         while node < self.size:
-            left = self.sums[np.uint64(2 * node)]
+            left = self.sums[2 * node]
             node *= 2
-            if rest >= left and self.sums[np.uint64(node + 1)] > 0:
+            if rest >= left and self.sums[node + 1] > 0:
                 node, rest = node + 1, rest - left
         return node - self.size
 
@@ -85,20 +83,16 @@ class Dithering(Shortcut):
 
     def start(self, arms: int, horizon: int) -> None:
         super().start(arms, horizon)
-        self.shortlist = Shortlist(arms)
-        self.shortlist.bases[:] = self.policy.means
+        self.turns, self.shortlist = Turns(arms), Shortlist(arms)
+        self.shortlist.bases[:arms] = self.policy.means
 
     def choose(self, now: Round) -> int:
         policy, shortlist = self.policy, self.shortlist
         if policy.untried:
-            return shortlist.tied.next(now.rng)
+            return self.turns.next(now.rng)
         if now.rng.random() < policy.epsilon:
             return int(now.rng.integers(policy.arms))
-        if shortlist.tied.due or not shortlist.settled(
-            policy.means[shortlist.leader], 0.0, now.rng
-        ):
-            shortlist.contest(0.0, now.rng)
-        return shortlist.leader
+        return shortlist.best(now.rng)
 
     def observe(self, arm: int, reward: float) -> None:
         self.policy.observe(arm, reward)

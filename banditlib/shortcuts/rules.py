@@ -1,16 +1,18 @@
-"""Tell from its bytecode that a reader's index is steady. In any doubt, it is not."""
+"""Find a shortcut for a reader's index, from its bytecode. In any doubt, there is none."""
 
 import builtins
 import dis
 import itertools
 import math
-from types import FunctionType
+from types import FunctionType, ModuleType
 from typing import Any
 
 import numpy as np
 
 from banditlib.bandits.averages import Arm, IndexPolicy
 from banditlib.formulas import clean_radius, hoeffding_radius
+from banditlib.shortcuts.growth import is_separable
+from banditlib.shortcuts.indices import Separable, Steady
 from banditlib.support.runs import read_by
 
 ARITHMETIC = ["sqrt", "log", "log2", "log10", "log1p", "exp", "minimum", "maximum", "inf", "pi"]
@@ -20,24 +22,31 @@ HARMLESS += [getattr(module, name, abs) for module in (math, np) for name in ARI
 OUTSIDE = ("NAME", "GLOBAL", "DEREF", "CLOSURE", "ATTR", "METHOD", "IMPORT", "FUNCTION", "CELL")
 
 
-def is_steady(policy: Any) -> bool:
-    """Whether the policy changes only ``index``, to mere arithmetic on the arm and the horizon."""
-    if not isinstance(policy, IndexPolicy):
-        return False
+def shortcut_for(policy: Any, horizon: int) -> type[Steady] | None:
+    """The shortcut that is sure to suit a reader's policy."""
+    if not isinstance(policy, IndexPolicy) or not _is_arithmetic(policy, ["t", "horizon"]):
+        return None
+    if is_separable(policy, horizon):
+        return Separable
+    return Steady if _is_arithmetic(policy, ["horizon"]) else None
+
+
+def _is_arithmetic(policy: IndexPolicy, times: list[str]) -> bool:
+    """Whether the policy changes only ``index``, to mere arithmetic on the arm and these times."""
     owners = policy, *itertools.takewhile(lambda k: k is not IndexPolicy, type(policy).__mro__)
     written = [name for owner in owners for name, value in vars(owner).items() if _is_code(value)]
     written = [name for name in written if name not in ("__init__", "__repr__", "__eq__")]
     if written == ["rule"] and "rule" in vars(policy):
-        return _only_reads(policy.rule, [None, None, (), None])
+        return _only_reads(policy.rule, [None, None, None if "t" in times else (), None])
     if written == ["index"] and "index" not in vars(policy):
         settings = [name for name in dir(policy) if _is_number(getattr(policy, name, None))]
-        return _only_reads(type(policy).index, [settings, None, ["horizon"]])
+        return _only_reads(type(policy).index, [settings, None, times])
     return False
 
 
 def _only_reads(function: Any, allowed: list) -> bool:
     """``allowed`` has for each argument the attributes that may be read, or None for any use."""
-    if not isinstance(function, FunctionType) or function.__code__.co_argcount != len(allowed):
+    if not isinstance(function, FunctionType) or function.__code__.co_argcount < len(allowed):
         return False
     code = function.__code__
     limits = {k: v for k, v in zip(code.co_varnames, allowed, strict=False) if v is not None}
@@ -50,13 +59,13 @@ def _only_reads(function: Any, allowed: list) -> bool:
                 return False
         elif step.opname in ("LOAD_GLOBAL", "LOAD_DEREF"):
             value = outer.get(step.argval)
-            if value is math or value is np:
+            if isinstance(value, ModuleType):
                 value = getattr(value, _attribute(next(steps)), None)
             if not (_is_number(value) or any(value is known for known in HARMLESS)):
                 return False
         elif any(word in step.opname for word in OUTSIDE) and _attribute(step) not in Arm._fields:
             return False
-    return not function.__kwdefaults__
+    return not function.__kwdefaults__ and all(map(_is_number, function.__defaults__ or ()))
 
 
 def _attribute(step: dis.Instruction) -> str:

@@ -2,83 +2,119 @@
 
 import numpy as np
 
-from banditlib.choosing import tying
+from banditlib.choosing import clearing, tying
 from banditlib.compiling import either
-from banditlib.shortcuts.turns import Turns
-
-FEW = 12  # so few places all stay on the list
+from banditlib.shortcuts.turns import FEW, Turns
 
 
 class Shortlist:
     """Follows the largest of the scores base + height × slope, as the height rises from 0.
 
-    There are three circles. The ``leader`` and the places in ``tied`` won the last contest, at
-    ``level``, and no other was above the ``bar``. A contest looks only at the places in ``names``,
-    as no other is above the ``cut``. Only when they all sink to that do we look at every place.
+    There are three circles. The ``leader``, and any places in ``tied``, came first in the last
+    ranking, at ``level``, and no other was above the ``bar``. A ranking looks only at the places in
+    ``names``, as no other is above the ``cut``. When they all sink to that, we look at every place.
     """
 
     def __init__(self, places: int) -> None:
-        self.bases, self.slopes, self.scores = np.zeros((3, places))
-        self.height, self.steepest = 0.0, 0.0
-        self.tied, self.leader, self.level, self.bar = Turns(places), 0, 0.0, np.inf
-        self.names, self.count = np.zeros(places, dtype=np.uint64), 0
-        self.cut, self.depth, self.spent = np.inf, 0.0, 0
+        self.bases, self.slopes = np.zeros((2, places + 1))
+        self.bases[places] = -np.inf  # a spare place, which never wins
+        self.tied, self.leader, self.level = Turns(places), 0, 0.0
+        self.names, self.depth, self.spent = np.zeros(places, dtype=np.int64), 0.0, 0
+        self.forget()
 
-    def settled(self, score: float, drift: float, rng: np.random.Generator) -> bool:
-        """Find the next leader with no contest, if we can. ``score`` is the old leader's at the
-        last contest's height, and since then no score has risen by more than ``drift``."""
+    def forget(self) -> None:
+        """Allow for any change to the scores."""
+        self.bar, self.cut, self.count = np.inf, np.inf, 0
+        self.height, self.steepest = 0.0, 0.0
+        self.tied.begin(0)
+
+    def score(self, place: int) -> float:
+        """A place's score, at the height of the last ranking."""
+        return self.bases[place] + self.height * self.slopes[place]
+
+    def clear(self, drift: float) -> bool:
+        """Whether the leader stays alone on top, if no other has risen by more than ``drift``."""
+        return not self.tied.due and self.score(self.leader) > clearing(self.bar + drift)
+
+    def still_tied(self, drift: float) -> bool:
+        """Whether, on the same terms, the leader has fallen behind those that tied with it."""
         if not self.tied.due:
-            return tying(score) > self.bar + drift
-        self.bar = max(self.bar, score)
-        if self.level <= self.bar + drift:
             return False
-        self.leader = self.tied.next(rng)
-        return True
+        self.bar = max(self.bar, self.score(self.leader))
+        return self.level > self.bar + drift
+
+    def pick(self, rng: np.random.Generator) -> int:
+        """After ``rank``, or while ``still_tied``: what ``argmax`` would choose."""
+        if self.tied.due:
+            self.leader = self.tied.next(rng)
+        return self.leader
+
+    def best(self, rng: np.random.Generator) -> int:
+        """What ``argmax`` would choose, where there are no slopes."""
+        if not self.clear(0.0) and not self.still_tied(0.0):
+            self.rank(0.0)
+        return self.pick(rng)
 
     def change(self, place: int, score: float) -> None:
         """Give any place a new score, where there are no slopes."""
-        if self.bases[place] < self.cut <= score:  # it may not be on the list
-            self.cut = np.inf
-        self.bases[place] = score
-        self.bar = max(self.bar, either(place == self.leader, -np.inf, score))
-
-    def contest(self, height: float, rng: np.random.Generator) -> None:
-        """Make the leader what ``argmax`` would choose."""
-        self.cut += (height - self.height) * self.steepest
-        self.height, level = height, tying(self.scan(height, self.count))
-        if level <= self.cut:
-            level = tying(self.refill(height))
-        if self.bar < level:
-            self.tied.due = 0
+        old, self.bases[place] = self.bases[place], score
+        if old < self.cut <= score:
+            self.enlist(place)
+        if place == self.leader:
             return
-        queue, due, bar = self.tied.queue, np.uint64(0), self.cut
+        rest = max(self.bar, self.score(self.leader), self.level if self.tied.due else -np.inf)
+        if score > clearing(clearing(rest)):
+            self.leader, self.bar, self.tied.due = place, clearing(rest), 0
+        else:  # if it was among the tied, they must be ranked again
+            self.bar = max(self.bar, score, old if self.tied.due else score)
+
+    def enlist(self, place: int) -> None:
+        """Put a place on the list, in order, unless it is there."""
+        names, ahead = self.names, 0
         for i in range(self.count):
-            queue[due], won = self.names[i], self.scores[i] >= level
-            due, bar = due + np.uint64(won), max(bar, either(won, -np.inf, self.scores[i]))
-        self.level, self.bar, self.tied.due = level, bar, int(due)
-        self.leader = self.tied.next(rng)
+            ahead += names[i] < place
+        if ahead == self.count or names[ahead] != place:
+            for i in range(self.count, ahead, -1):
+                names[i] = names[i - 1]
+            names[ahead], self.count = place, self.count + 1
 
-    def scan(self, height: float, count: int) -> float:
-        """Score the list, and drop what has fallen below the cut. Returns the best score."""
-        top, second, cut, kept, best = -np.inf, self.cut, self.cut, np.uint64(0), 0
-        for i in range(count):
-            a = self.names[i]
-            score = self.bases[a] + height * self.slopes[a] if height else self.bases[a]
-            self.names[kept], self.scores[kept] = a, score
-            best, kept = either(score > top, np.int64(a), best), kept + np.uint64(score >= cut)
-            top, second = max(top, score), max(second, min(top, score))
-        self.leader, self.bar, self.count, self.spent = best, second, int(kept), self.spent + count
-        return top
+    def rank(self, height: float) -> None:
+        """Find who comes first at this height."""
+        self.cut += (height - self.height) * self.steepest
+        self.height = height
+        self.scan()
+        if self.level <= self.cut or self.spent > 8 * len(self.names) + 200:
+            self.refill()
+            self.scan()
+        due = 0
+        if self.bar >= self.level:
+            queue, level, bar = self.tied.queue, self.level, self.cut
+            for i in range(self.count):
+                queue[due], score = self.names[i], self.score(self.names[i])
+                due, bar = due + (score >= level), max(bar, either(score >= level, -np.inf, score))
+            self.bar = bar
+        self.tied.begin(due)
 
-    def refill(self, height: float) -> float:
-        """Make a new list, so deep that making lists takes about as long as scanning them."""
-        places, top, least, steepest = len(self.bases), -np.inf, np.inf, 0.0
-        for a in range(places):
-            score = self.bases[a] + height * self.slopes[a]
-            top, least, steepest = max(top, score), min(least, score), max(steepest, self.slopes[a])
-            self.names[a] = a
-        spread = top - least if -np.inf < least <= top < np.inf else 0.0
-        depth = self.depth * (1.3 if self.spent < 2 * places else 0.8) or spread / places
-        self.depth, self.steepest = min(depth, spread), steepest
-        self.cut, self.spent = tying(top) - self.depth if places > FEW else -np.inf, -places
-        return self.scan(height, places)
+    def scan(self) -> None:
+        """Score the list. The leader comes last, so the rest need not wait for its new score."""
+        self.level, self.bar, old, spare = -np.inf, self.cut, self.leader, len(self.names)
+        for i in range(self.count):
+            self.compare(either(self.names[i] == old, spare, self.names[i]))
+        self.compare(old)
+        self.level, self.spent = tying(self.level), self.spent + self.count
+
+    def compare(self, place: int) -> None:
+        score, top = self.score(place), self.level
+        self.leader = either(score > top, place, self.leader)
+        self.level, self.bar = max(top, score), max(self.bar, min(top, score))
+
+    def refill(self) -> None:
+        """Make a new list, down to some way below the top of the old one. We aim at √K places."""
+        places, count, steepest = len(self.names), 0, 0.0
+        cut = self.level - self.depth if places > FEW else -np.inf
+        for place in range(places):
+            self.names[count], steepest = place, max(steepest, self.slopes[place])
+            count += self.score(place) >= cut
+        self.count, self.cut, self.steepest, self.spent = count, cut, steepest, 0
+        least = 1e-5 * abs(self.level) if abs(self.level) < np.inf else 0.0
+        self.depth = max(least, self.depth * (1.5 if count * count < places else 0.8))

@@ -1,58 +1,51 @@
-"""``least_pulled`` without a search, for arms that are pulled in passes."""
+"""Drawing lots among tied arms, one after another, without a search."""
 
 import numpy as np
 
-from banditlib.bandits.protocol import Round
-from banditlib.shortcuts import Shortcut
+from banditlib.choosing import draw_lots
+
+FEW = 15
+IN_ORDER = 0xEDCBA9876543210  # the numbers from 0 to 14, each in four bits
 
 
 class Turns:
-    """The arms that are still ``due`` a pull in this pass, in order, at the front of ``queue``."""
+    """The arms that are still ``due`` a turn, in order, at the front of ``queue``.
+
+    The last few stay where they are, and one word, ``places``, lists those of them that are due.
+    """
 
     def __init__(self, arms: int) -> None:
-        self.queue, self.due = np.arange(arms, dtype=np.int32), arms
+        self.queue = np.arange(arms, dtype=np.int32)
+        self.begin(arms)
 
-    def join(self, arm: int) -> None:
-        """Add an arm to the pass."""
-        self.queue[self.due] = arm
-        self.due += 1
+    def begin(self, due: int) -> None:
+        """Give this many arms from the front of the queue a turn each."""
+        self.due, self.places = due, IN_ORDER
 
     def next(self, rng: np.random.Generator) -> int:
-        """What ``argmax`` would choose among them. That arm leaves the queue."""
-        queue, due = self.queue, self.due - 1
-        place = max(0, int(rng.random() * (due + 1))) if due else 0
-        arm, self.due = int(queue[place]), due
-        rest = queue[place:]
-        for i in range(due - place):
+        """What ``argmax`` would choose among them. That arm is then no longer due."""
+        place = draw_lots(self.due, rng)
+        self.due -= 1
+        if self.due >= FEW:
+            return self.take(place)
+        shift, places = 4 * place, self.places
+        self.places ^= (places ^ places >> 4) >> shift << shift
+        return int(self.queue[places >> shift & 15])
+
+    def take(self, place: int) -> int:
+        """Take an arm from the queue, and close the gap."""
+        arm, rest = int(self.queue[place]), self.queue[place:]
+        for i in range(self.due - place):
             rest[i] = rest[i + 1]
         return arm
 
 
-class Exploring(Shortcut):
-    """For ``UniformExploration``."""
+class Shuffled(Turns):
+    """Turns that leave every arm in the queue, ready for another pass. A long queue gets out of
+    order, so the lots then fall on other arms than ``argmax``'s would, though just as fairly."""
 
-    def start(self, arms: int, horizon: int) -> None:
-        super().start(arms, horizon)
-        self.turns = Turns(arms)
-
-    def choose(self, now: Round) -> int:
-        if now.t > self.policy.arms * self.policy.N:
-            return self.policy.choose(now)
-        for a in range(0 if self.turns.due else self.policy.arms):
-            self.turns.join(a)
-        return self.turns.next(now.rng)
-
-
-class Surviving(Exploring):
-    """For a ``Knockout``."""
-
-    def choose(self, now: Round) -> int:
-        policy, turns = self.policy, self.turns
-        policy.t, policy.rng = now.t, now.rng
-        if not turns.due:
-            if policy.active == 1 and not policy.dropped[turns.queue[0]]:
-                return turns.queue[0]
-            for a in range(policy.arms):
-                if not policy.dropped[a]:
-                    turns.join(a)
-        return turns.next(now.rng)
+    def take(self, place: int) -> int:
+        queue, last = self.queue, self.due
+        arm = queue[place]
+        queue[place], queue[last] = queue[last], arm
+        return int(arm)

@@ -35,6 +35,7 @@ class Runs:
     work = 1  # about how many operations one step takes
     trial = 1  # the steps after which the players have all their attributes
     ours = True  # False if any of the players' code is a reader's
+    formula: Any = None  # the reader's only code, if that is a rule for an index
     tables: dict[str, tuple[tuple[int, ...], type]]  # the shape of a row, and its type
 
     def __init__(self, players: dict[str, Any], steps: int, streams: int) -> None:

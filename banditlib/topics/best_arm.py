@@ -6,9 +6,9 @@ from numpy.typing import ArrayLike
 from banditlib.bandits.averages import AveragingPolicy
 from banditlib.bandits.protocol import Round
 from banditlib.bandits.simulation import Result
-from banditlib.choosing import argmax
+from banditlib.choosing import argmax, tying
 from banditlib.formulas import Number, hoeffding_radius
-from banditlib.shortcuts import turns
+from banditlib.shortcuts import passes
 from banditlib.support import settings
 from banditlib.support.built_in import built_in
 from banditlib.support.validation import AT_LEAST_ONE, COUNT, NON_NEGATIVE, RISK, UNIT, domain
@@ -53,7 +53,19 @@ def _dropped(policy: Knockout) -> np.ndarray:
     return policy.dropped
 
 
-@built_in(turns.Surviving, notes=_dropped, delta=settings.risk, radius_scale=settings.positive)
+class _Eliminating(passes.Surviving):
+    """An arm goes when its total is 2nρ(n) behind the leader's. That allowance never shrinks, and
+    in one pass an arm falls behind by at most 1."""
+
+    def wait(self, n: int) -> int:
+        policy, most, least = self.policy, 0.0, np.inf
+        for a in self.turns.queue[: self.active]:
+            most, least = max(most, policy.totals[a]), min(least, policy.totals[a])
+        allowance = 2 * n * policy.radius_scale * anytime_radius(n, policy.arms, policy.delta)
+        return int(max(0.0, min(np.ceil(tying(allowance) - (most - least)), 1e18)))
+
+
+@built_in(_Eliminating, notes=_dropped, delta=settings.risk, radius_scale=settings.positive)
 class SuccessiveElimination(Knockout):
     """After each pass, drop the arms more than 2ρ(n) behind the leader.
 
@@ -80,7 +92,7 @@ def _room_to_halve(policy: "SequentialHalving", arms: int, horizon: int) -> None
         )
 
 
-@built_in(turns.Surviving, notes=_dropped, before_start=_room_to_halve)
+@built_in(passes.Halving, notes=_dropped, before_start=_room_to_halve)
 class SequentialHalving(Knockout):
     """Share the horizon among ⌈log₂ K⌉ phases, and drop the worse half after each."""
 

@@ -8,7 +8,7 @@ from numpy.typing import ArrayLike
 from banditlib.bandits.averages import Arm, IndexPolicy
 from banditlib.bandits.protocol import Round
 from banditlib.formulas import Number
-from banditlib.shortcuts import indices
+from banditlib.shortcuts import ceilings, indices
 from banditlib.support.built_in import built_in
 from banditlib.support.validation import NON_NEGATIVE, UNIT, domain
 
@@ -79,7 +79,7 @@ class MOSS(IndexPolicy):
         return arm.mean + np.sqrt(np.log(fair_share / arm.pulls) / arm.pulls)
 
 
-@built_in(indices.Concave)
+@built_in(ceilings.Capped)
 class KLUCB(IndexPolicy):
     """Pull the arm with the largest q such that n kl(mean, q) ≤ ln t."""
 

@@ -224,7 +224,7 @@ def simulate_linear(
     validation.fits_in_memory(32.0 * (runs + 3) * horizon, request, "Use fewer runs or rounds.")
     if (length := np.linalg.norm(bandit.theta)) > getattr(policy, "norm", np.inf) * (1 + 1e-12):
         raise ValueError(f"norm={policy.norm} must be at least the length of theta, {length:.6g}.")
-    watched = _Watched(hastened(policy), bandit.theta, horizon)
+    watched = _Watched(hastened(policy, horizon), bandit.theta, horizon)
     result = simulate(bandit, watched, horizon, runs, seed, checkpoints=horizon)
     return LinearResult(policy, result.curve, *result.notes.swapaxes(0, 1))
 
