@@ -16,11 +16,11 @@ from banditlib.topics import bayesian, changing, linear, radio
 from benchmarks import other_baselines as other
 from benchmarks.agent_baselines import AGENTS
 from benchmarks.baselines import BANDITS
-from benchmarks.timing import agree, fastest, header, row
+from benchmarks.timing import agree, fastest, header, row, side_by_side
 
 ARMS, RUNS = (2, 10, 100, 1_000), (1, 3, 64, 1_024)
 LONG_ENOUGH = 0.1  # seconds for the baseline, so that the fixed cost of our call is small beside it
-TOO_LONG = 3.0  # seconds for the baseline
+TOO_LONG = 1.5  # seconds for the baseline
 RNG = np.random.default_rng(0)
 MDPS = {
     "river, S=6, H=20": bl.river_swim(6, 20),
@@ -31,13 +31,11 @@ Player = Callable[[int], np.ndarray]  # from the number of runs to each run's re
 
 
 class Contest(NamedTuple):
-    """``game`` gives both players for a number of steps, which must be from ``least`` to ``most``.
-    A game that cannot be made long is played ``repeats`` times as often."""
+    """``game`` gives both players for a number of steps, which must be from ``least`` to ``most``."""
 
     game: Callable[[int], tuple[Player, Player]]
     least: int
     most: int = 10**8
-    repeats: int = 1
 
 
 def players(bandit: bl.Bandit, policy: bl.Policy, baseline: Callable, steps: int) -> Any:
@@ -66,7 +64,7 @@ def with_features(policy: bl.Policy, arms: int) -> Contest:
 
 
 def with_advice(arms: int) -> Contest:
-    """Eight experts. Their advice for the whole game must fit in memory."""
+    """Eight experts. Their advice is a table for the whole game, which we keep to 6 MB if we can."""
 
     def game(steps: int) -> Any:
         rng = np.random.default_rng(arms)
@@ -75,7 +73,7 @@ def with_advice(arms: int) -> Contest:
         baseline = partial(other.exp4, rewards, bandit.advice, bandit.earnings.sum(axis=1).max())
         return players(bandit, bl.EXP4(8), baseline, steps)
 
-    return Contest(game, max(20, arms), most=2 * 10**6 // arms, repeats=1 + arms // 50)
+    return Contest(game, max(20, arms), most=max(arms, 10**5 // arms))
 
 
 def with_delay(arms: int) -> Contest:
@@ -90,7 +88,7 @@ def with_table(arms: int) -> Contest | None:
     means, tables = random_means(2), bayesian.solve(100)[1:]
     baseline = partial(other.bayes_optimal, means, *tables)
     game = partial(players, bl.BernoulliBandit(means), bl.BayesOptimal(), baseline)
-    return Contest(game, 100, 100, repeats=100) if arms == 2 else None
+    return Contest(game, 100, 100) if arms == 2 else None
 
 
 def on_channels(learning: bool, arms: int) -> Contest:
@@ -131,21 +129,22 @@ AGENT_ROWS = {type(agent).__name__: partial(on_mdp, agent, loop) for agent, loop
 def speed_up(contest: Contest, runs: int) -> tuple[float, bool]:
     """Our speed over theirs, and whether the regrets agree.
 
-    The game is doubled until it is long enough to time. Every run costs about the same, so a job
-    that would take too long is cut down to fewer runs, and a baseline plays at most 64.
+    The game is doubled until it is long enough to time; if it cannot be, it gets more runs. Every
+    run costs about the same, so a job that would take too long gets fewer, and so does a baseline.
     """
-    runs, steps = runs * contest.repeats, contest.least
+    steps = contest.least
     while True:
         ours, theirs = contest.game(steps)
         seconds = fastest(partial(theirs, 1), 1)[0]
+        if seconds < 1e-4:  # mostly the cost of a call
+            seconds = fastest(partial(theirs, 100), 1)[0] / 100
         if seconds * runs >= LONG_ENOUGH or steps == contest.most:
             break
         steps = min(contest.most, steps * 2)
-    runs = min(runs, int(TOO_LONG / seconds) + 1)
+    runs = int(np.clip(runs, LONG_ENOUGH / seconds, TOO_LONG / seconds + 1))
     few = min(runs, max(3, int(LONG_ENOUGH / seconds)))
-    mine, our_regrets = fastest(partial(ours, runs))
-    other_time, their_regrets = fastest(partial(theirs, few))
-    return other_time / few / (mine / runs), runs < 30 or agree(our_regrets, their_regrets)
+    (mine, regrets), (rival, rivals) = side_by_side(partial(ours, runs), partial(theirs, few))
+    return rival / few / (mine / runs), runs < 30 or agree(regrets, rivals)
 
 
 def table(rows: dict, columns: dict, names: list[str]) -> list[tuple[float, bool]]:

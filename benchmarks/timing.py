@@ -31,6 +31,16 @@ def fastest(job: Callable[[], Any], tries: int = 3) -> tuple[float, Any]:
     return min(times), result
 
 
+def side_by_side(*jobs: Callable[[], Any], seconds: float = 1.0) -> list[tuple[float, Any]]:
+    """``fastest`` for each job. They take turns for so many seconds, and at least twice, so that a
+    busy moment of the machine's does not fall on one of them alone."""
+    rounds: list[list] = []
+    began = time.perf_counter()
+    while len(rounds) < 2 or time.perf_counter() - began < seconds:
+        rounds.append([fastest(job, 1) for job in jobs])
+    return [min(tries, key=lambda found: found[0]) for tries in zip(*rounds, strict=True)]
+
+
 def row(*cells: object) -> None:
     """Print a row of a Markdown table."""
     print("| " + " | ".join(map(str, cells)) + " |", flush=True)

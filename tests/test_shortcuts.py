@@ -1,5 +1,5 @@
-"""A shortcut makes the very choices that its policy's listing does, but for the order in which a
-pass visits many arms."""
+"""A shortcut makes the very choices that its policy's listing does, or where it draws differently,
+choices of the same law."""
 
 import math
 from dataclasses import dataclass
@@ -14,10 +14,11 @@ from scipy import stats
 
 import banditlib as bl
 from banditlib.bandits import simulation
+from banditlib.shortcuts.draws import Advised
 from banditlib.shortcuts.indices import Separable, Steady
 from banditlib.shortcuts.rules import shortcut_for
 from banditlib.shortcuts.turns import FEW, Shuffled
-from banditlib.topics import changing, linear
+from banditlib.topics import changing, linear, radio
 
 POLICIES = [bl.Greedy(), bl.Greedy(2), bl.Greedy(0), bl.UCB1(), bl.MOSS(), bl.KLUCB()]
 POLICIES += [bl.AlphaUCB(0.7), bl.AlphaUCB(30), bl.PsiUCB(3, bl.Psi.bounded())]
@@ -118,10 +119,59 @@ def test_on_rewards_of_any_sign_and_size(policy, centre):
     assert_same_choices(bl.GaussianBandit(centre + np.linspace(-1, 1, 25), 2), policy, 5_000)
 
 
+@pytest.mark.parametrize("policy", [bl.Greedy(), bl.Greedy(2), bl.UCB1(), bl.MOSS()], ids=str)
+@given(means, st.integers(0, 200))
+def test_when_rewards_come_late(policy, means, delay):
+    assert_same_choices(bl.BernoulliBandit(means), changing.Late(policy, delay), 1_500)
+
+
+def test_a_radio_that_learns():
+    channels = radio.Channels([(0.9, 0.1), (0.6, 0.5), (0.2, 0.7)])
+    assert_same_choices(channels, radio.OptimisticRadio(), 4_000)
+
+
+def advised(arms, rounds):
+    rng = np.random.default_rng(arms)
+    advice = rng.dirichlet(np.full(arms, 0.3), (rounds, 20))
+    advice[:, :3] = np.eye(arms)[rng.integers(arms, size=(rounds, 3))]
+    return bl.AdviceBandit(rng.random((arms, rounds)).round(1), advice)
+
+
+@pytest.mark.parametrize("rate", [None, 3])
+def test_exp4_on_few_arms(rate):
+    """The weights round differently, and that grows, so only a short game is the same."""
+    assert_same_choices(advised(4, 60), bl.EXP4(20, rate), 60, runs=30)
+
+
+def test_exp4_on_many_arms_draws_from_the_listings_mixture():
+    """After ten rounds at a high rate. A false alarm has probability 10⁻⁶."""
+    table, rng, listed = advised(40, 40), np.random.default_rng(0), bl.EXP4(20, 0.3)
+    quick = Advised(bl.EXP4(20, 0.3))
+    for player in quick, listed:
+        player.start(40, 40)
+    for t in range(1, 11):
+        arm = quick.choose(bl.Round(t, 40, rng, table.advice[t - 1]))
+        listed.choose(
+            bl.Round(t, 40, mock.Mock(**{"choice.return_value": arm}), table.advice[t - 1])
+        )
+        for player in quick, listed:
+            player.observe(arm, table.mean(arm, t))
+    assert quick.policy.losses == pytest.approx(listed.losses, rel=1e-12)
+    chances = bl.softmax(listed.losses, -0.3) @ table.advice[10]
+    pulls = [quick.choose(bl.Round(11, 40, rng, table.advice[10])) for _ in range(20_000)]
+    assert stats.chisquare(np.bincount(pulls, minlength=40), 20_000 * chances).pvalue > 1e-6
+
+
+def test_exp4s_weights_do_not_underflow():
+    table = bl.AdviceBandit(np.zeros((2, 900)), np.tile([[1, 0], [0.5, 0.5], [0, 1]], (900, 1, 1)))
+    assert bl.simulate(table, bl.EXP4(3, 5), 900, 5).pulls.min() > 0
+
+
+@pytest.mark.parametrize("policy", [linear.LinUCB(1), linear.DisjointLinUCB(0.5)], ids=str)
 @pytest.mark.parametrize("features", [np.random.default_rng(0).random((3, 5, 3)) / 2, [np.eye(3)]])
-def test_linucb(features):
+def test_linucb(policy, features):
     bandit = linear.LinearBandit(features, [0.5, 0.3, 0.5])
-    assert_same_choices(bandit, linear.LinUCB(1), 3_000, runs=1, compile=False)
+    assert_same_choices(bandit, policy, 3_000, runs=1, compile=False)
 
 
 @dataclass

@@ -11,6 +11,7 @@ import numpy as np
 from banditlib.bandits.averages import AveragingPolicy
 from banditlib.bandits.protocol import Bandit, Policy, Round, as_float
 from banditlib.compiling import compiled_as
+from banditlib.support.built_in import all_ours
 from banditlib.support.runs import Runs
 
 
@@ -36,7 +37,7 @@ class BanditRuns(Runs):
         horizon = int(checkpoints[-1])
         self.arms, self.gap, self.read_notes = int(bandit.arms), gap, read_notes
         self.checkpoints, self.history = checkpoints, history
-        self.work = self.arms
+        self.work, self.show = self.arms, _as_it_is if all_ours(policy) else _copied
         self.low, self.high = np.nan_to_num(bandit.reward_range or (-np.inf, np.inf)).tolist()
         self.tables = {
             "curve": (checkpoints.shape, np.float64),
@@ -65,7 +66,7 @@ class BanditRuns(Runs):
         due = int(self.checkpoints[self.checkpoint])
         for t in range(first, last + 1):
             self.t = t
-            now = Round(t, horizon, streams[0], _copied(bandit.context(t, streams[1])))
+            now = Round(t, horizon, streams[0], self.show(bandit.context(t, streams[1])))
             arm = _checked_arm(self, policy.choose(now), self.arms)
             gap = float(self.gap(bandit, arm, t))
             reward = as_float(bandit, "pull", bandit.pull(arm, t, streams[2 + arm]))
@@ -96,6 +97,10 @@ class BanditRuns(Runs):
 def _copied(context: Any) -> Any:
     """A policy that changes what it is shown must not change the bandit."""
     return context if context is None else copy.deepcopy(context)
+
+
+def _as_it_is(context: Any) -> Any:
+    return context
 
 
 @compiled_as("place")

@@ -39,3 +39,8 @@ def compiled_as(other: Callable | str) -> Callable[[Function], Function]:
 def either(condition: Any, yes: Any, no: Any) -> Any:
     """``yes if condition else no``, where a processor that guessed would often guess wrong."""
     return yes if condition else no
+
+
+@compiled_as("fetch")
+def fetch(array: Any) -> None:
+    """Say that a small array will soon be read, so that the processor can send for it now."""

@@ -319,7 +319,9 @@ def from_the_front(typing: Any, array: Any, index: Any) -> tuple:
         return types.uint64 if whole and getattr(part, "literal_value", 0) >= 0 else part
 
     def generate(context: Any, builder: Any, signature: Any, given: Any) -> Any:
-        return impl_ret_borrowed(context, builder, kind, context.cast(builder, given[1], index, kind))
+        return impl_ret_borrowed(
+            context, builder, kind, context.cast(builder, given[1], index, kind)
+        )
 
     kind = index
     if isinstance(array, types.Array):
@@ -342,3 +344,19 @@ def select(typing: Any, condition: Any, yes: Any, no: Any) -> tuple:
 
     kind = typing.unify_types(types.unliteral(yes), types.unliteral(no))
     return kind(types.boolean, kind, kind), generate
+
+
+@intrinsic
+def prefetch(typing: Any, address: Any) -> tuple:
+    """Ask for some memory to be brought into the processor's cache."""
+
+    def generate(context: Any, builder: Any, signature: Any, given: Any) -> Any:
+        hints = [ir.IntType(32)(x) for x in (0, 3, 1)]  # to be read, to be kept, and not code
+        arguments = [builder.inttoptr(given[0], cgutils.voidptr_t), *hints]
+        kind = ir.FunctionType(ir.VoidType(), [x.type for x in arguments])
+        builder.call(
+            cgutils.get_or_insert_function(builder.module, kind, "llvm.prefetch"), arguments
+        )
+        return context.get_dummy_value()
+
+    return types.none(types.int64), generate

@@ -10,7 +10,7 @@ import numba
 import numpy as np
 
 from banditlib.compiling.dice import words_of
-from banditlib.compiling.objects import address_of, reset, select
+from banditlib.compiling.objects import address_of, prefetch, reset, select
 from banditlib.support.randomness import branch
 
 
@@ -24,6 +24,11 @@ def nothing(*details: Any) -> None:
 
 def either(condition: bool, yes: Any, no: Any) -> Any:
     return select(condition, yes, no)
+
+
+def fetch(array: np.ndarray) -> None:
+    for offset in range(0, array.nbytes if array.nbytes <= 2048 else 0, 64):
+        prefetch(np.int64(array.ctypes.data) + offset)
 
 
 def number(policy: Any, value: Any, arm: Any, now: Any) -> float:

@@ -17,8 +17,17 @@ from typing import Any
 
 import numba
 import numpy as np
+from llvmlite.ir import MDValue
 from numba import types
-from numba.core import compiler, compiler_machinery, ir, ir_utils, untyped_passes
+from numba.core import (
+    compiler,
+    compiler_machinery,
+    ir,
+    ir_utils,
+    lowering,
+    typed_passes,
+    untyped_passes,
+)
 from numba.core.errors import TypingError
 from numba.extending import overload, overload_attribute, overload_method, register_jitable
 
@@ -118,6 +127,10 @@ class _Pipeline(compiler.CompilerBase):
     def define_pipelines(self) -> list:
         passes = compiler.DefaultPassBuilder.define_nopython_pipeline(self.state)
         passes.add_pass_after(_Adjust, untyped_passes.InlineClosureLikes)
+        passes.passes = [
+            (_Lowering if step is typed_passes.NativeLowering else step, title)
+            for step, title in passes.passes
+        ]
         passes.finalize()
         self.state.translation = self.translation
         return [passes]
@@ -128,6 +141,24 @@ class _Pipeline(compiler.CompilerBase):
         except Exception as error:
             self.translation.failure = self.translation.failure or explain(function, error)
             raise
+
+
+class _ShortLoops(lowering.Lower):
+    """Most of our loops are over a few arms, states or features. Unrolled, they would be slower."""
+
+    def lower_inst(self, line: Any) -> None:
+        super().lower_inst(line)
+        if isinstance(line, ir.Jump | ir.Branch):
+            hint = self.module.add_metadata(["llvm.loop.unroll.runtime.disable"])
+            loop = MDValue(self.module, [], name=str(len(self.module.metadata)))
+            loop.operands = loop, hint  # LLVM knows a loop's notes by their pointing to themselves
+            self.builder.block.terminator.set_metadata("llvm.loop", loop)
+
+
+@compiler_machinery.register_pass(mutates_CFG=True, analysis_only=False)
+class _Lowering(typed_passes.NativeLowering):
+    _name = f"banditlib_lowering_{id(Translation)}"
+    lowering_class = _ShortLoops
 
 
 @compiler_machinery.register_pass(mutates_CFG=False, analysis_only=False)

@@ -51,7 +51,7 @@ class EpisodeRuns(Runs):
     def start(self) -> None:
         H, S = self.task.horizon, self.task.states
         self.table = np.full((H, S), -1)  # the plan that is being followed
-        self.V = np.zeros((H + 1, S))  # and its true values
+        self.V, self.value = np.zeros((H + 1, S)), 0.0  # and its true values
         self.counts = np.zeros((H, S, self.task.actions), dtype=np.int64)
         self.path = np.zeros(H + 1, dtype=np.int64)
         self.regret, self.checkpoint = 0.0, 0
@@ -77,23 +77,19 @@ class EpisodeRuns(Runs):
     def true_value(self, plan: np.ndarray) -> float:
         """Adopt ``plan``, and find its value V^π. That measures regret; the agent is not told."""
         H, S = self.table.shape
-        changed = False  # at this step or a later one; until then, the old values stand
-        for h in range(H - 1, -1, -1):
-            differences = 0
+        last = H - 1  # the last step at which the plan has changed; after it, the old values stand
+        if self.t > 1 and not _differences(plan.ravel(), self.table.ravel()):
+            return self.value
+        while self.t > 1 and not _differences(plan[last], self.table[last]):
+            last -= 1
+        for h in range(last, -1, -1):
             for s in range(S):
-                differences += self.table[h, s] != plan[h, s]
-            changed |= differences > 0
-            for s in range(S if differences or self.t == 1 else 0):
                 if not 0 <= plan[h, s] < self.task.actions:
                     _refuse_action(self, plan, h, s)
-                self.table[h, s] = plan[h, s]
-            for s in range(S if changed else 0):
-                a = self.table[h, s]
+                self.table[h, s] = a = int(plan[h, s])
                 self.V[h, s] = self.task.R[s, a] + self.expected(s, a, self.V[h + 1])
-        value = 0.0
-        for s in range(S):
-            value += self.initial[s] * self.V[0, s]
-        return value
+        self.value = self.initial @ self.V[0]
+        return self.value
 
     def expected(self, s: int, a: int, values: np.ndarray) -> float:
         """The mean of ``values`` at the state that follows (s, a)."""
@@ -117,6 +113,18 @@ class EpisodeRuns(Runs):
 
     def finish(self) -> None:
         self.keep(self.visits[self.row], self.counts)
+
+
+def _count_changes(new: np.ndarray, old: np.ndarray) -> int:
+    count = 0
+    for i in range(len(old)):
+        count += new[i] != old[i]
+    return count
+
+
+@compiled_as(_count_changes)
+def _differences(new: np.ndarray, old: np.ndarray) -> int:
+    return int(np.count_nonzero(new != old))
 
 
 def _edges(chances: np.ndarray) -> np.ndarray:

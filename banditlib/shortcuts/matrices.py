@@ -1,21 +1,12 @@
-"""Products of small matrices. Compiled, a loop is far quicker than a call to BLAS."""
+"""Products of small matrices, and shortcuts for the policies that fit linear models."""
 
 import numpy as np
 
+from banditlib.bandits.protocol import Round
+from banditlib.choosing import argmax
 from banditlib.compiling import compiled_as
-
-
-def _dot(x: np.ndarray, y: np.ndarray) -> float:
-    total = 0.0
-    for i in range(len(x)):
-        total += x[i] * y[i]
-    return total
-
-
-@compiled_as(_dot)
-def dot(x: np.ndarray, y: np.ndarray) -> float:
-    """x · y."""
-    return float(x @ y)
+from banditlib.shortcuts import Shortcut
+from banditlib.support import validation
 
 
 def _add(target: np.ndarray, scale: float, x: np.ndarray) -> None:
@@ -25,26 +16,72 @@ def _add(target: np.ndarray, scale: float, x: np.ndarray) -> None:
 
 @compiled_as(_add)
 def add(target: np.ndarray, scale: float, x: np.ndarray) -> None:
-    """Add a multiple of x to ``target``."""
+    """Add a multiple of x to ``target``. Compiled, it makes no new array."""
     target += scale * x
 
 
-def _times(matrix: np.ndarray, x: np.ndarray, out: np.ndarray) -> np.ndarray:
-    for i in range(len(out)):
-        out[i] = _dot(matrix[i], x)
-    return out
-
-
-@compiled_as(_times)
-def times(matrix: np.ndarray, x: np.ndarray, out: np.ndarray) -> np.ndarray:
-    """``matrix`` × x, written into ``out``."""
-    return np.matmul(matrix, x, out=out)
-
-
-def absorb(inverse: np.ndarray, x: np.ndarray, spare: np.ndarray) -> float:
-    """Make V⁻¹ into (V + x xᵀ)⁻¹, by Sherman and Morrison's formula. Returns the old xᵀ V⁻¹ x."""
-    gain = times(inverse, x, spare)
-    square = dot(x, gain)
+def _square(matrix: np.ndarray, x: np.ndarray, out: np.ndarray) -> float:
+    total = 0.0
     for i in range(len(x)):
-        add(inverse[i], -gain[i] / (1 + square), gain)
-    return square
+        entry = 0.0
+        for j in range(len(x)):
+            entry += matrix[i, j] * x[j]
+        out[i], total = entry, total + entry * x[i]
+    return total
+
+
+@compiled_as(_square)
+def square(matrix: np.ndarray, x: np.ndarray, out: np.ndarray) -> float:
+    """xᵀ × ``matrix`` × x. It leaves ``matrix`` × x in ``out``."""
+    return float(np.matmul(matrix, x, out=out) @ x)
+
+
+def absorb(inverse: np.ndarray, gain: np.ndarray, squared: float) -> None:
+    """Make V⁻¹ into (V + x xᵀ)⁻¹, by Sherman and Morrison's formula, from V⁻¹ x and xᵀ V⁻¹ x."""
+    scale = -1 / (1 + squared)
+    for i in range(len(gain)):
+        add(inverse[i], scale * gain[i], gain)
+
+
+class Fitting(Shortcut):
+    """For ``DisjointLinUCB``. It keeps what each score needed, which the update needs again."""
+
+    shared = False  # whether one model serves all the arms
+
+    def start(self, arms: int, horizon: int) -> None:
+        super().start(arms, horizon)
+        self.squares, self.log_det = np.zeros(arms), 0.0
+
+    def choose(self, now: Round) -> int:
+        scores = self.policy.scores
+        validation.features(now.context, len(scores), now.t)
+        if now.t == 1:
+            self.prepare(len(scores), now.context.shape[1])
+        radius = self.radius()
+        for a in range(len(scores)):
+            model, gain, mean = 0 if self.shared else a, self.gains[a], 0.0
+            self.squares[a] = square(self.inverses[model], now.context[a], gain)
+            for i in range(len(gain)):
+                mean += gain[i] * self.totals[model, i]
+            scores[a] = mean + radius * np.sqrt(self.squares[a])
+        arm = argmax(scores, now.rng)
+        for i in range(len(self.x)):
+            self.x[i] = now.context[arm, i]
+        return arm
+
+    def prepare(self, arms: int, d: int) -> None:
+        models = 1 if self.shared else arms
+        self.inverses, self.totals = np.zeros((models, d, d)), np.zeros((models, d))
+        self.gains, self.x = np.zeros((arms, d)), np.zeros(d)
+        for model, i in np.ndindex(models, d):
+            self.inverses[model, i, i] = 1
+
+    def radius(self) -> float:
+        return self.policy.alpha
+
+    def observe(self, arm: int, reward: float) -> None:
+        model = 0 if self.shared else arm
+        add(self.totals[model], self.policy.rescale(reward), self.x)
+        absorb(self.inverses[model], self.gains[arm], self.squares[arm])
+        if self.shared:
+            self.log_det += np.log1p(self.squares[arm])

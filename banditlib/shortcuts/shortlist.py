@@ -49,35 +49,6 @@ class Shortlist:
             self.leader = self.tied.next(rng)
         return self.leader
 
-    def best(self, rng: np.random.Generator) -> int:
-        """What ``argmax`` would choose, where there are no slopes."""
-        if not self.clear(0.0) and not self.still_tied(0.0):
-            self.rank(0.0)
-        return self.pick(rng)
-
-    def change(self, place: int, score: float) -> None:
-        """Give any place a new score, where there are no slopes."""
-        old, self.bases[place] = self.bases[place], score
-        if old < self.cut <= score:
-            self.enlist(place)
-        if place == self.leader:
-            return
-        rest = max(self.bar, self.score(self.leader), self.level if self.tied.due else -np.inf)
-        if score > clearing(clearing(rest)):
-            self.leader, self.bar, self.tied.due = place, clearing(rest), 0
-        else:  # if it was among the tied, they must be ranked again
-            self.bar = max(self.bar, score, old if self.tied.due else score)
-
-    def enlist(self, place: int) -> None:
-        """Put a place on the list, in order, unless it is there."""
-        names, ahead = self.names, 0
-        for i in range(self.count):
-            ahead += names[i] < place
-        if ahead == self.count or names[ahead] != place:
-            for i in range(self.count, ahead, -1):
-                names[i] = names[i - 1]
-            names[ahead], self.count = place, self.count + 1
-
     def rank(self, height: float) -> None:
         """Find who comes first at this height."""
         self.cut += (height - self.height) * self.steepest

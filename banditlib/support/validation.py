@@ -232,6 +232,29 @@ def features(context: Any, arms: int, t: int) -> None:
         )
 
 
+@compiled_as("nothing")
+def advice(context: Any, experts: int, arms: int) -> None:
+    """Refuse a context that is not an array with a row of chances for each expert."""
+    if not isinstance(context, np.ndarray) or context.shape != (experts, arms):
+        got = f"shape {context.shape}" if isinstance(context, np.ndarray) else repr(context)
+        raise ValueError(
+            f"With experts={experts}, now.context must be an array of shape {experts, arms}, got "
+            f"{got}. Use an AdviceBandit with that many experts, or a bandit with such a context."
+        )
+    rows_of_chances("now.context", context)
+
+
+def rows_of_chances(name: str, advice: np.ndarray) -> None:
+    """Refuse advice with a row that is not a list of chances."""
+    fits = (abs(advice.sum(axis=-1) - 1) <= 1e-9) & (advice >= 0).all(axis=-1)
+    if not fits.all():
+        place = np.argwhere(~fits)[0].tolist()
+        raise ValueError(
+            f"{name}{place} is {advice[tuple(place)]}. "
+            "Give each expert's advice as chances of at least 0 that add up to 1."
+        )
+
+
 def instance(name: str, value: Any, kind: type | tuple[type, ...], example: str) -> None:
     """Refuse anything but an instance of ``kind``."""
     if not isinstance(value, kind):

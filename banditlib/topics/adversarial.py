@@ -10,7 +10,7 @@ from banditlib.bandits.environments import TapeBandit
 from banditlib.bandits.policies import UCB1
 from banditlib.bandits.protocol import Policy, Round
 from banditlib.choosing import softmax
-from banditlib.compiling import compiled_as
+from banditlib.compiling import fetch
 from banditlib.shortcuts import draws
 from banditlib.support import settings, validation
 from banditlib.support.built_in import built_in
@@ -65,7 +65,7 @@ class AdviceBandit(SequenceBandit):
                 f"advice must have shape ({rounds}, experts, {self.arms}), since rewards has "
                 f"{rounds:,} rounds of {self.arms:,} arms, got {self.advice.shape}."
             )
-        _rows_are_chances("advice", self.advice)
+        validation.rows_of_chances("advice", self.advice)
         self.earnings = validation.frozen(np.einsum("tia,at->it", self.advice, self.tapes[0]))
         self.benchmark = _gains_of_the_best(self.earnings)
 
@@ -73,17 +73,8 @@ class AdviceBandit(SequenceBandit):
         return "AdviceBandit({} rounds, {} experts, {} arms)".format(*self.advice.shape)
 
     def context(self, t: int, rng: Generator) -> np.ndarray:
+        fetch(self.advice[min(t + 1, len(self.advice) - 1)])
         return self.advice[t - 1]
-
-
-def _rows_are_chances(name: str, advice: np.ndarray) -> None:
-    fits = (abs(advice.sum(axis=-1) - 1) <= 1e-9) & (advice >= 0).all(axis=-1)
-    if not fits.all():
-        place = np.argwhere(~fits)[0].tolist()
-        raise ValueError(
-            f"{name}{place} is {advice[tuple(place)]}. "
-            "Give each expert's advice as chances of at least 0 that add up to 1."
-        )
 
 
 def every_rule(kinds: ArrayLike, arms: int) -> np.ndarray:
@@ -144,23 +135,11 @@ class EXP3(Policy):
         self.losses[arm] += (1 - self.rescale(reward)) / self.p[arm]
 
 
-@compiled_as("nothing")
-def check_advice(advice: Any, experts: int, arms: int) -> None:
-    """Refuse a context that is not an array with a row of chances for each expert."""
-    if not isinstance(advice, np.ndarray) or advice.shape != (experts, arms):
-        got = f"shape {advice.shape}" if isinstance(advice, np.ndarray) else repr(advice)
-        raise ValueError(
-            f"With experts={experts}, now.context must be an array of shape {experts, arms}, got "
-            f"{got}. Use an AdviceBandit with that many experts, or a bandit with such a context."
-        )
-    _rows_are_chances("now.context", advice)
-
-
 def _experts(name: str, value: Any) -> int:
     return validation.whole(name, value, most=MOST_ADVICE)
 
 
-@built_in(experts=_experts, rate=settings.optional(settings.positive))
+@built_in(draws.Advised, experts=_experts, rate=settings.optional(settings.positive))
 class EXP4(Policy):
     """Follow an expert with probability proportional to exp(−η × its estimated total loss).
 
@@ -179,7 +158,7 @@ class EXP4(Policy):
         self.p, self.advised = 1.0, np.zeros(self.experts)  # our chance of the pull, and theirs
 
     def choose(self, now: Round) -> int:
-        check_advice(now.context, self.experts, self.arms)
+        validation.advice(now.context, self.experts, self.arms)
         weights, chances = softmax(self.losses, -self.eta), np.zeros(self.arms)
         for i in range(self.experts):
             for a in range(self.arms):

@@ -9,7 +9,7 @@ from numpy.typing import ArrayLike
 from banditlib.bandits.averages import Arm, AveragingPolicy, IndexPolicy
 from banditlib.bandits.environments import BernoulliBandit
 from banditlib.bandits.protocol import Round
-from banditlib.choosing import argmax
+from banditlib.choosing import draw_lots
 from banditlib.support import validation
 from banditlib.support.built_in import built_in
 from banditlib.support.runs import Runs, play_all
@@ -101,11 +101,16 @@ class BayesOptimal(AveragingPolicy):
     def start(self, arms: int, horizon: int) -> None:
         super().start(arms, horizon)
         _, self.leads, self.starts = solve(horizon)
+        self.wins = np.zeros(2, dtype=np.int64)
 
     def choose(self, now: Round) -> int:
-        (n1, n2), (wins1, wins2) = self.pulls, self.totals
-        self.scores[0] = self.leads[self.starts[n1, n2] + round(wins1) * (n2 + 1) + round(wins2)]
-        return argmax(self.scores, now.rng)
+        n1, n2 = self.pulls[0], self.pulls[1]
+        lead = self.leads[self.starts[n1, n2] + self.wins[0] * (n2 + 1) + self.wins[1]]
+        return 0 if lead > 0 else 1 if lead < 0 else draw_lots(2, now.rng)
+
+    def observe(self, arm: int, reward: float) -> None:
+        self.wins[arm] = round(self.totals[arm] + self.rescale(reward))
+        super().observe(arm, reward)
 
 
 def solve(horizon: int) -> tuple[float, np.ndarray, np.ndarray]:

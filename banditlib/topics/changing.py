@@ -6,15 +6,15 @@ from numpy.typing import ArrayLike
 
 from banditlib import bounds
 from banditlib.bandits.environments import ChangingBandit
+from banditlib.bandits.policies import UCB1, Greedy
 from banditlib.bandits.protocol import Policy, Round
 from banditlib.choosing import argmax
 from banditlib.formulas import Number, clean_radius
-from banditlib.shortcuts import Shortcut
-from banditlib.shortcuts.shortlist import Shortlist
-from banditlib.shortcuts.turns import Turns
+from banditlib.shortcuts import forgetting, scoreboard
 from banditlib.support import settings, validation
 from banditlib.support.built_in import built_in
 from banditlib.support.validation import COUNT, COUNT_OR_ZERO, UNIT, domain
+from banditlib.topics.limits import MOSS
 
 
 class Eras(ChangingBandit):
@@ -51,32 +51,7 @@ def _window_fits(policy: "SlidingWindowUCB", arms: int, horizon: int) -> None:
     validation.fits_in_memory(size, f"window={policy.window:,}", "Use a shorter window.")
 
 
-class _Sliding(Shortcut):
-    """Only two arms change in a round: the one that is pulled, and the one that is forgotten."""
-
-    def start(self, arms: int, horizon: int) -> None:
-        super().start(arms, horizon)
-        self.shortlist, self.slot = Shortlist(arms), 0
-        self.shortlist.bases[:arms] = np.inf
-        radii = clean_radius(np.arange(1, self.policy.W + 1), horizon)
-        self.radii = validation.frozen(np.append(np.inf, radii))  # for each number of pulls
-
-    def choose(self, now: Round) -> int:
-        return self.shortlist.best(now.rng)
-
-    def observe(self, arm: int, reward: float) -> None:
-        forgotten = int(self.policy.past_arms[self.slot])
-        self.slot = self.slot + 1 if self.slot + 1 < self.policy.W else 0
-        self.policy.observe(arm, reward)
-        self.enter(arm)
-        self.enter(forgotten)
-
-    def enter(self, a: int) -> None:
-        n = self.policy.pulls[a]
-        self.shortlist.change(a, self.policy.totals[a] / max(n, 1) + self.radii[int(n)])
-
-
-@built_in(_Sliding, before_start=_window_fits, window=settings.whole)
+@built_in(forgetting.Sliding, before_start=_window_fits, window=settings.whole)
 class SlidingWindowUCB(Policy):
     """UCB1, on the rewards of the last ``window`` rounds alone.
 
@@ -108,46 +83,7 @@ class SlidingWindowUCB(Policy):
         self.rounds += 1
 
 
-class _Fading(Shortcut):
-    """In place of shrinking all that is old, we let what is new weigh ever more. Every bonus must
-    then be multiplied by the square root of that weight, which is the shortlist's height."""
-
-    def start(self, arms: int, horizon: int) -> None:
-        super().start(arms, horizon)
-        self.turns, self.shortlist, self.horizon = Turns(arms), Shortlist(arms), horizon
-        self.height, self.growth = 1.0, self.policy.discount**-0.5
-        self.safe = self.policy.discount**arms > 1e-60  # or a count could sink to the floor
-
-    def choose(self, now: Round) -> int:
-        shortlist = self.shortlist
-        if not self.safe:
-            return self.policy.choose(now)
-        if self.turns.due:
-            return self.turns.next(now.rng)
-        if not shortlist.clear((self.height - shortlist.height) * shortlist.steepest):
-            shortlist.rank(self.height)
-        return shortlist.pick(now.rng)
-
-    def observe(self, arm: int, reward: float) -> None:
-        policy, shortlist = self.policy, self.shortlist
-        if not self.safe:
-            policy.observe(arm, reward)
-            return
-        if self.height > 1e30:  # start again from 1
-            for a in range(len(policy.pulls)):
-                policy.pulls[a] /= self.height**2
-                policy.totals[a] /= self.height**2
-                shortlist.slopes[a] *= self.height
-            self.height = 1.0
-            shortlist.forget()
-        self.height *= self.growth
-        pulls = policy.pulls[arm] + self.height**2
-        total = policy.totals[arm] + self.height**2 * policy.rescale(reward)
-        policy.pulls[arm], policy.totals[arm], shortlist.bases[arm] = pulls, total, total / pulls
-        shortlist.slopes[arm] = clean_radius(pulls, self.horizon)
-
-
-@built_in(_Fading, discount=settings.risk)
+@built_in(forgetting.Fading, discount=settings.risk)
 class DiscountedUCB(Policy):
     """UCB1, with every count and total multiplied by ``discount`` in each round.
 
@@ -180,7 +116,13 @@ def _post_fits(late: "Late", arms: int, horizon: int) -> None:
     validation.fits_in_memory(size, f"delay={late.delay:,}", "Use a shorter delay.")
 
 
+def _late_shortcut(late: "Late") -> Policy:
+    steady = isinstance(late.policy, Greedy | UCB1 | MOSS)
+    return Late(scoreboard.Patient(late.policy), late.delay) if steady else late
+
+
 @built_in(
+    _late_shortcut,
     before_start=_post_fits,
     policy=settings.instance(Policy, "bl.UCB1(), with its brackets"),
     delay=lambda name, value: validation.whole(name, value, least=0),
@@ -196,7 +138,7 @@ class Late(Policy):
 
     def start(self, arms: int, horizon: int) -> None:
         self.policy.start(arms, horizon)
-        self.slots, self.sent = min(self.delay, horizon) + 1, 0
+        self.slots, self.slot, self.sent = min(self.delay, horizon) + 1, 0, 0
         self.past_arms = np.zeros(self.slots, dtype=np.int64)
         self.past_rewards = np.zeros(self.slots)
 
@@ -204,11 +146,10 @@ class Late(Policy):
         return self.policy.choose(now)
 
     def observe(self, arm: int, reward: float) -> None:
-        slot = self.sent % self.slots
-        self.past_arms[slot], self.past_rewards[slot] = arm, reward
+        self.past_arms[self.slot], self.past_rewards[self.slot] = arm, reward
+        self.slot = due = self.slot + 1 if self.slot + 1 < self.slots else 0
         self.sent += 1
         if self.sent > self.delay:
-            due = self.sent % self.slots
             self.policy.observe(int(self.past_arms[due]), float(self.past_rewards[due]))
 
 

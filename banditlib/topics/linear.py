@@ -10,8 +10,7 @@ from banditlib.bandits.protocol import Bandit, Policy, Round
 from banditlib.bandits.simulation import hastened, simulate
 from banditlib.choosing import argmax
 from banditlib.formulas import Number
-from banditlib.shortcuts import Shortcut
-from banditlib.shortcuts.matrices import absorb, add, dot, times
+from banditlib.shortcuts.matrices import Fitting, absorb, add, square
 from banditlib.support import settings, validation
 from banditlib.support.built_in import Promises, built_in
 from banditlib.support.validation import COUNT, NON_NEGATIVE, RISK, domain
@@ -51,6 +50,9 @@ class LinearBandit(Bandit):
     def pull(self, arm: int, t: int, rng: Generator) -> float:
         return 1.0 if rng.random() < self.mean(arm, t) else 0.0
 
+    def gap(self, arm: int, t: int) -> float:
+        return self.gaps[self.c, arm]
+
     def gap_range(self) -> tuple[float, float]:
         return 0.0, float(self.gaps.max())
 
@@ -61,33 +63,17 @@ def ellipsoid_radius(log_det: Number, delta: float, norm: float) -> Number:
     return norm + np.sqrt(log_det - 2 * np.log(delta)) / 2
 
 
-class _Incremental(Shortcut):
-    """For ``LinUCB``: update V⁻¹ and ln det V, in place of finding them afresh."""
+class _Shared(Fitting):
+    """For ``LinUCB``."""
 
-    def choose(self, now: Round) -> int:
-        policy, scores = self.policy, self.policy.scores
-        validation.features(now.context, len(scores), now.t)
-        self.features = features = now.context
-        if now.t == 1:
-            d = features.shape[1]
-            self.inverse, self.log_det = np.eye(d), 0.0
-            self.total, self.estimate, self.spare = np.zeros(d), np.zeros(d), np.zeros(d)
-        beta = policy.bonus_scale * ellipsoid_radius(self.log_det, policy.delta, policy.norm)
-        times(self.inverse, self.total, self.estimate)
-        for a in range(len(scores)):
-            x = features[a]
-            width = np.sqrt(dot(x, times(self.inverse, x, self.spare)))
-            scores[a] = dot(x, self.estimate) + beta * width
-        return argmax(scores, now.rng)
+    shared = True
 
-    def observe(self, arm: int, reward: float) -> None:
-        add(self.total, self.policy.rescale(reward), self.features[arm])
-        self.log_det += np.log1p(absorb(self.inverse, self.features[arm], self.spare))
+    def radius(self) -> float:
+        policy = self.policy
+        return policy.bonus_scale * ellipsoid_radius(self.log_det, policy.delta, policy.norm)
 
 
-@built_in(
-    _Incremental, norm=settings.positive, delta=settings.risk, bonus_scale=settings.non_negative
-)
+@built_in(_Shared, norm=settings.positive, delta=settings.risk, bonus_scale=settings.non_negative)
 class LinUCB(Policy):
     """Pull the arm whose features x have the largest x·θ̂ + β √(xᵀ V⁻¹ x).
 
@@ -122,7 +108,7 @@ class LinUCB(Policy):
         self.V += np.outer(x, x)
 
 
-@built_in(alpha=settings.non_negative)
+@built_in(Fitting, alpha=settings.non_negative)
 class DisjointLinUCB(Policy):
     """Fit a separate θ̂ to each arm, and pull the largest x·θ̂ + α √(xᵀ V⁻¹ x).
 
@@ -200,11 +186,12 @@ class _Watched(Policy):
 
     def observe(self, arm: int, reward: float) -> None:
         self.policy.observe(arm, reward)
-        square = absorb(self.inverse, self.x, self.spare)
-        self.log_det += np.log1p(square)
-        add(self.miss, reward - dot(self.x, self.theta), self.x)
-        error = np.sqrt(dot(self.miss, times(self.inverse, self.miss, self.spare)))
-        for row, value in enumerate((np.sqrt(square), self.log_det, error)):
+        squared = square(self.inverse, self.x, self.spare)
+        absorb(self.inverse, self.spare, squared)
+        self.log_det += np.log1p(squared)
+        add(self.miss, reward - self.x @ self.theta, self.x)
+        error = np.sqrt(square(self.inverse, self.miss, self.spare))
+        for row, value in enumerate((np.sqrt(squared), self.log_det, error)):
             self.log[row, self.t - 1] = value
 
     def read_log(self) -> np.ndarray:

@@ -9,6 +9,8 @@ from numpy.typing import ArrayLike
 
 from banditlib.bandits.protocol import Bandit, Policy, Round
 from banditlib.choosing import argmax
+from banditlib.shortcuts import Shortcut
+from banditlib.shortcuts.matrices import add
 from banditlib.support import settings, validation
 from banditlib.support.built_in import built_in
 from banditlib.topics.markovian import channel, free_share, whittle
@@ -59,18 +61,23 @@ class Channels(Bandit):
         self.chances = validation.frozen(np.array(_pairs("channels", channels)))
         self.shares = validation.frozen(np.array([free_share(p, q) for p, q in self.chances]))
         self.arms = len(self.chances)
-        self.free = np.zeros(self.arms)
+        self.free, self.best = np.zeros(self.arms), 0.0
 
     def __repr__(self) -> str:
         return f"Channels({self.chances.tolist()})"
 
     def context(self, t: int, rng: Generator) -> None:
+        self.best = 0.0
         for a in range(self.arms):
             chance = self.shares[a] if t == 1 else self.chances[a, 0 if self.free[a] else 1]
             self.free[a] = 1.0 if rng.random() < chance else 0.0
+            self.best = max(self.best, self.free[a])
 
     def mean(self, arm: int, t: int) -> float:
         return self.free[arm]
+
+    def gap(self, arm: int, t: int) -> float:
+        return self.best - self.free[arm]
 
     def pull(self, arm: int, t: int, rng: Generator) -> float:
         return self.free[arm]
@@ -130,7 +137,47 @@ class WhittleRadio(Radio):
         return self.whittle[self.news[a], a]
 
 
-@built_in(delta=settings.risk, candidates=settings.optional(_open_minded), discount=_discount)
+class _Remembering(Shortcut):
+    """A channel's index for each piece of news stands until its plausible candidates change. And a
+    channel that is tried twice running needs one of just four rows of logarithms."""
+
+    def start(self, arms: int, horizon: int) -> None:
+        super().start(arms, horizon)
+        self.indices = np.full((arms, len(self.policy.whittle)), np.nan)
+        self.plausible = np.ones(self.policy.fits.shape, dtype=bool)
+        p, q = self.policy.p, self.policy.q
+        self.logs = np.log([[1 - belief, belief] for belief in (q, p - q + q)])  # [was, is free]
+
+    def choose(self, now: Round) -> int:
+        for a, news in enumerate(self.policy.news):
+            if np.isnan(self.indices[a, news]):
+                self.indices[a, news] = self.policy.index(a)
+            self.policy.scores[a] = self.indices[a, news]
+        return argmax(self.policy.scores, now.rng)
+
+    def observe(self, arm: int, reward: float) -> None:
+        policy, news = self.policy, self.policy.news[arm]
+        if news % MEMORY == 1:
+            Radio.observe(policy, arm, reward)
+            free = int(policy.news[arm] == 1)
+            add(policy.fits[arm], 1.0, self.logs[int(news == 1), free])
+            policy.move_on(arm, free)
+        else:
+            policy.observe(arm, reward)
+        changes = 0
+        for i, plausible in enumerate(policy.plausible(arm)):
+            changes += plausible != self.plausible[arm, i]
+            self.plausible[arm, i] = plausible
+        if changes:
+            self.indices[arm] = np.nan
+
+
+@built_in(
+    _Remembering,
+    delta=settings.risk,
+    candidates=settings.optional(_open_minded),
+    discount=_discount,
+)
 class OptimisticRadio(Radio):
     """Gives each channel the largest Whittle index of any candidate (p, q) that is plausible.
 
@@ -162,8 +209,13 @@ class OptimisticRadio(Radio):
     def observe(self, arm: int, reward: float) -> None:
         super().observe(arm, reward)
         free = self.rescale(reward) > 0.5
-        fits, beliefs = self.fits[arm], self.beliefs
-        fits += np.log(beliefs[arm] if free else 1 - beliefs[arm])
+        fits, beliefs = self.fits[arm], self.beliefs[arm]
+        fits += np.log(beliefs if free else 1 - beliefs)
+        self.move_on(arm, free)
+
+    def move_on(self, arm: int, free: int) -> None:
+        """Turn the beliefs about this round into beliefs about the next."""
+        beliefs = self.beliefs
         beliefs[arm] = 1.0 if free else 0.0
         beliefs *= self.p - self.q  # each belief b becomes b p + (1 − b) q
         beliefs += self.q
