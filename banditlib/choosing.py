@@ -18,7 +18,7 @@ def tying(top: Any) -> Any:
 
 def clearing(rival: float) -> float:
     """A score above this is sure not to tie with ``rival``."""
-    return rival + 2 * TIE * abs(rival)
+    return rival * (1 + np.copysign(2 * TIE, rival))
 
 
 def argmax(scores: Any, rng: np.random.Generator) -> int:

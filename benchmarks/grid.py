@@ -31,7 +31,7 @@ Player = Callable[[int], np.ndarray]  # from the number of runs to each run's re
 
 
 class Contest(NamedTuple):
-    """``game`` gives both players for a number of steps, which must be from ``least`` to ``most``."""
+    """``game`` gives both players for any number of steps from ``least`` to ``most``."""
 
     game: Callable[[int], tuple[Player, Player]]
     least: int
@@ -64,7 +64,7 @@ def with_features(policy: bl.Policy, arms: int) -> Contest:
 
 
 def with_advice(arms: int) -> Contest:
-    """Eight experts. Their advice is a table for the whole game, which we keep to 6 MB if we can."""
+    """Eight experts. Their advice is a table for the whole game, of 6 MB where K allows."""
 
     def game(steps: int) -> Any:
         rng = np.random.default_rng(arms)

@@ -54,6 +54,7 @@ def setup(app: Sphinx) -> dict[str, Any]:
     app.connect("env-get-outdated", lambda app, env, *changes: env.found_docs)
     app.connect("source-read", substitute)
     app.connect("source-read", statements.to_statements)
+    app.connect("source-read", reference.describe)
     app.connect("doctree-read", reference.shorten_names)
     app.connect("html-page-context", launch.drop_thebe, priority=900)
     app.connect("build-finished", write_claims)

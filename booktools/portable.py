@@ -11,7 +11,7 @@ from hatchling.builders.wheel import WheelBuilder
 from sphinx.application import Sphinx
 from sphinx.environment import BuildEnvironment
 
-from . import execute, launch, portable_reference, statements
+from . import execute, launch, statements
 from .portable_markdown import Target, Translator
 
 FOLDER = "notebooks"  # of the site: the downloads and the wheel
@@ -129,6 +129,5 @@ def setup(app: Sphinx) -> None:
 
     app.add_js_file("download.js")
     app.connect("builder-inited", begin)
-    app.connect("source-read", portable_reference.describe)
     app.connect("html-page-context", on_page, priority=600)  # after the theme makes its buttons
     app.connect("build-finished", finish)

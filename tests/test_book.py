@@ -8,7 +8,7 @@ import pytest
 from nbformat.v4 import new_code_cell, new_notebook, new_output
 
 import banditlib
-from booktools import execute, launch, ledger, portable_reference, reference
+from booktools import execute, launch, ledger, reference
 
 BOOK = execute.notebooks()
 API = (execute.ROOT / "chapters" / "api.md").read_text(encoding="utf-8")
@@ -56,13 +56,13 @@ def test_every_file_in_chapters_is_in_the_book():
 
 
 def test_the_reference_lists_every_public_name():
-    listed = portable_reference.with_directives(API)
+    listed = reference.with_directives(API)
     names = [name for name, value in vars(banditlib).items() if callable(value)]
     assert [name for name in names if f"banditlib.{name}\n" not in listed] == []
 
 
 def test_the_references_examples_run_and_its_names_can_be_typed():
-    page, scope = portable_reference.with_directives(API), {}
+    page, scope = reference.with_directives(API), {}
     for code in re.findall(r"(?s)```python\n(.*?)```", page):
         exec(code, scope)
     for kind, path in re.findall(r"(?m)^\.\. auto(\w+):: ([\w.]+)$", page):
@@ -97,4 +97,4 @@ def test_the_pages_that_are_not_notebooks_can_be_read_in_jupyterlab():
     """It shows a directive that it does not know as an error, and a comment as nothing."""
     pages = {p.stem: p.read_text(encoding="utf-8") for p in execute.ROOT.glob("chapters/*.md")}
     assert [name for name, page in pages.items() if re.search(r"(?m)^(```\{|% )", page)] == []
-    assert ledger.PLACE in pages["ledger"] and portable_reference.UNBUILT in pages["api"]
+    assert ledger.PLACE in pages["ledger"] and reference.UNBUILT in pages["api"]

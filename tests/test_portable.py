@@ -13,7 +13,7 @@ import pytest
 import yaml
 from bs4 import BeautifulSoup
 
-from booktools import execute, launch, portable, portable_install, portable_reference
+from booktools import execute, launch, portable, portable_install, reference
 from booktools.portable_markdown import Target, Translator
 
 TARGETS = {
@@ -75,9 +75,7 @@ def test_what_has_no_plain_form_stops_the_build(myst):
     ],
 )
 def test_a_name_in_the_reference_gets_its_description(item, directive):
-    assert (
-        portable_reference.with_directives(f"- {item}") == f"```{{eval-rst}}\n.. {directive}\n```"
-    )
+    assert reference.with_directives(f"- {item}") == f"```{{eval-rst}}\n.. {directive}\n```"
 
 
 def test_the_wheel_holds_all_of_banditlib(tmp_path):

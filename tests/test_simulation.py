@@ -15,7 +15,6 @@ from banditlib.compiling import playing
 from banditlib.support.workers import Monitor
 
 COINS = bl.BernoulliBandit([0.6, 0.4])
-PSI_UCB = bl.PsiUCB(1, bl.Psi.bounded())
 BANDITS = [
     COINS,
     bl.GaussianBandit([0.3, 0.0], sigma=[1, 2]),

@@ -7,9 +7,10 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from banditlib.bandits.protocol import Policy, Round, missing
+from banditlib.bandits.protocol import Policy, Round
 from banditlib.choosing import argmax
 from banditlib.compiling import compiled_as
+from banditlib.support.players import missing
 
 
 class Arm(NamedTuple):

@@ -133,7 +133,8 @@ def _refuse_bandit(runs: BanditRuns, arm: int, reward: float, gap: float) -> Non
 def _check_bookkeeping(runs: BanditRuns) -> None:
     policy = runs.policy
     untouched = isinstance(policy, AveragingPolicy) and getattr(policy, "untried", 0) == runs.arms
-    if untouched and type(policy).observe is not AveragingPolicy.observe:
+    overridden = untouched and type(policy).observe is not AveragingPolicy.observe
+    if overridden and runs.shortcut is policy:
         raise ValueError(
             f"By round {runs.t}, {type(policy).__name__} has counted no reward, so it has never "
             "left its first pulls. Call super().observe(arm, reward) in its observe."

@@ -7,7 +7,7 @@ from banditlib.bandits.protocol import Policy, Round
 from banditlib.choosing import argmax, softmax
 from banditlib.formulas import clean_radius, hoeffding_radius, tuned_pulls
 from banditlib.psi import Psi
-from banditlib.shortcuts import ceilings, draws, indices, passes, scoreboard
+from banditlib.shortcuts import ceilings, draws, indices, passes
 from banditlib.support import settings
 from banditlib.support.built_in import built_in
 
@@ -25,7 +25,7 @@ class Greedy(IndexPolicy):
         return arm.mean
 
 
-@built_in(scoreboard.Dithering, epsilon=settings.chance, initial=settings.optional(settings.finite))
+@built_in(draws.Dithering, epsilon=settings.chance, initial=settings.optional(settings.finite))
 class EpsilonGreedy(AveragingPolicy):
     """With probability ``epsilon`` pull any arm at random; otherwise be greedy.
 

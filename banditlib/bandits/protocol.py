@@ -16,6 +16,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from banditlib.compiling import compiled_as
+from banditlib.support.players import missing
 
 
 class Round(NamedTuple):
@@ -103,11 +104,6 @@ class Bandit:
 
     def check(self, horizon: int, runs: int) -> None:
         """Refuse a simulation that this bandit cannot supply."""
-
-
-def missing(owner: object, method: str) -> Exception:
-    """The error for a method of the protocol that has not been written."""
-    return NotImplementedError(f"{type(owner).__name__} has no {method} method. Write one.")
 
 
 @compiled_as("as_float")

@@ -15,7 +15,8 @@ from banditlib.shortcuts.rules import shortcut_for
 from banditlib.support import settings, validation
 from banditlib.support.built_in import all_ours, is_ours, promises
 from banditlib.support.checkpoints import choose_checkpoints
-from banditlib.support.runs import own_copy, play_all, require
+from banditlib.support.players import own_copy, require
+from banditlib.support.runs import play_all
 
 WORTH_COMPILING = 1_500  # fewer calls of a reader's rule take less time than starting machine code
 POLICY_METHODS = {"start": "before round 1", "choose": "in round 1", "observe": "in round 1"}
@@ -151,8 +152,9 @@ def _plan(
     plan.ours = our_bandit and our_policy
     if our_bandit and type(policy) is IndexPolicy and list(vars(policy)) == ["rule"]:
         plan.formula = policy.rule
-        return plan, runs * plan.steps * (plan.arms if player is learner else 4) > WORTH_COMPILING
-    plan.trial = 1 if plan.ours else bandit.arms + 60
+        calls = plan.arms if player is learner else 4  # what a round costs, with a shortcut or not
+        return plan, runs * plan.steps * calls > WORTH_COMPILING
+    plan.trial = 1 if plan.ours else bandit.arms + 60  # the first pulls, and a good many choices
     return plan, plan.ours
 
 

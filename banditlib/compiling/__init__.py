@@ -1,10 +1,11 @@
-"""Play plain classes at the speed of machine code. Nothing here is about bandits.
+"""Play plain classes at the speed of machine code. No algorithm is here.
 
 Python is the meaning, and nothing outside this folder depends on it but for speed:
 
 1. ``survey`` finds all the code that a run can reach, and takes its fingerprint.
 2. ``image`` lays the run's objects out in one block of memory.
 3. ``translate``, ``objects`` and ``dice`` teach Numba our functions, that block, and ``rng``.
+   ``hints`` tells it what makes our own code quicker.
 4. ``cache`` keeps the machine code under its fingerprint.
 5. ``playing`` runs it, and replays some of a reader's rounds in Python as a guard.
 

@@ -15,7 +15,6 @@ from llvmlite import ir
 from numba import from_dtype, types
 from numba.core import cgutils
 from numba.core.errors import TypingError
-from numba.core.imputils import impl_ret_borrowed
 from numba.core.typing.templates import AttributeTemplate, infer_getattr
 from numba.extending import intrinsic, lower_getattr_generic, models, register_model
 from numba.np.arrayobj import populate_array
@@ -308,55 +307,3 @@ def reset(typing: Any, owner: Any, row: Any) -> tuple:
 def address_of(typing: Any, value: Any) -> tuple:
     """The ``id`` of a foreign value."""
     return types.int64(value), lambda context, builder, _, given: builder.ptrtoint(given[0], WORD)
-
-
-@intrinsic(prefer_literal=True)
-def from_the_front(typing: Any, array: Any, index: Any) -> tuple:
-    """``index`` with no signs, so that compiled code need not look out for places such as −1."""
-
-    def unsigned(part: Any) -> Any:
-        whole = isinstance(part, types.Integer)
-        return types.uint64 if whole and getattr(part, "literal_value", 0) >= 0 else part
-
-    def generate(context: Any, builder: Any, signature: Any, given: Any) -> Any:
-        return impl_ret_borrowed(
-            context, builder, kind, context.cast(builder, given[1], index, kind)
-        )
-
-    kind = index
-    if isinstance(array, types.Array):
-        several = isinstance(index, types.BaseTuple)
-        kind = types.Tuple([unsigned(part) for part in index]) if several else unsigned(index)
-    return kind(array, index), generate
-
-
-@intrinsic
-def select(typing: Any, condition: Any, yes: Any, no: Any) -> tuple:
-    """One of two numbers, with no jump."""
-
-    def generate(context: Any, builder: Any, signature: Any, given: Any) -> Any:
-        condition, yes, no = given
-        if yes.type == WORD:  # an empty instruction, or x86 would jump to avoid loading ``yes``
-            yes = builder.asm(ir.FunctionType(WORD, [WORD]), "", "=r,0", [yes], side_effect=False)
-        chosen = builder.select(condition, yes, no)
-        chosen.set_metadata("unpredictable", builder.module.add_metadata([]))
-        return chosen
-
-    kind = typing.unify_types(types.unliteral(yes), types.unliteral(no))
-    return kind(types.boolean, kind, kind), generate
-
-
-@intrinsic
-def prefetch(typing: Any, address: Any) -> tuple:
-    """Ask for some memory to be brought into the processor's cache."""
-
-    def generate(context: Any, builder: Any, signature: Any, given: Any) -> Any:
-        hints = [ir.IntType(32)(x) for x in (0, 3, 1)]  # to be read, to be kept, and not code
-        arguments = [builder.inttoptr(given[0], cgutils.voidptr_t), *hints]
-        kind = ir.FunctionType(ir.VoidType(), [x.type for x in arguments])
-        builder.call(
-            cgutils.get_or_insert_function(builder.module, kind, "llvm.prefetch"), arguments
-        )
-        return context.get_dummy_value()
-
-    return types.none(types.int64), generate

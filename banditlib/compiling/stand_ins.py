@@ -10,7 +10,8 @@ import numba
 import numpy as np
 
 from banditlib.compiling.dice import words_of
-from banditlib.compiling.objects import address_of, prefetch, reset, select
+from banditlib.compiling.hints import prefetch, select
+from banditlib.compiling.objects import address_of, reset
 from banditlib.support.randomness import branch
 
 

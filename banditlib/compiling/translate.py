@@ -17,23 +17,22 @@ from typing import Any
 
 import numba
 import numpy as np
-from llvmlite.ir import MDValue
 from numba import types
 from numba.core import (
     compiler,
     compiler_machinery,
     ir,
     ir_utils,
-    lowering,
     typed_passes,
     untyped_passes,
 )
 from numba.core.errors import TypingError
 from numba.extending import overload, overload_attribute, overload_method, register_jitable
 
-from banditlib.compiling import NotCompiled, objects
+from banditlib.compiling import NotCompiled, hints, objects
 from banditlib.compiling.survey import Survey, is_code, is_library, stand_in
 from banditlib.support.built_in import is_ours
+from banditlib.support.players import DICE
 
 POWERS = operator.pow, operator.ipow
 UNCERTAIN = {math.acos, math.asin, math.exp, math.log, math.log1p, math.log2, math.log10, math.sqrt}
@@ -128,7 +127,7 @@ class _Pipeline(compiler.CompilerBase):
         passes = compiler.DefaultPassBuilder.define_nopython_pipeline(self.state)
         passes.add_pass_after(_Adjust, untyped_passes.InlineClosureLikes)
         passes.passes = [
-            (_Lowering if step is typed_passes.NativeLowering else step, title)
+            (hints.Lowering if step is typed_passes.NativeLowering else step, title)
             for step, title in passes.passes
         ]
         passes.finalize()
@@ -141,24 +140,6 @@ class _Pipeline(compiler.CompilerBase):
         except Exception as error:
             self.translation.failure = self.translation.failure or explain(function, error)
             raise
-
-
-class _ShortLoops(lowering.Lower):
-    """Most of our loops are over a few arms, states or features. Unrolled, they would be slower."""
-
-    def lower_inst(self, line: Any) -> None:
-        super().lower_inst(line)
-        if isinstance(line, ir.Jump | ir.Branch):
-            hint = self.module.add_metadata(["llvm.loop.unroll.runtime.disable"])
-            loop = MDValue(self.module, [], name=str(len(self.module.metadata)))
-            loop.operands = loop, hint  # LLVM knows a loop's notes by their pointing to themselves
-            self.builder.block.terminator.set_metadata("llvm.loop", loop)
-
-
-@compiler_machinery.register_pass(mutates_CFG=True, analysis_only=False)
-class _Lowering(typed_passes.NativeLowering):
-    _name = f"banditlib_lowering_{id(Translation)}"
-    lowering_class = _ShortLoops
 
 
 @compiler_machinery.register_pass(mutates_CFG=False, analysis_only=False)
@@ -220,7 +201,7 @@ class _Adjust(compiler_machinery.FunctionPass):
             )  # as integers, 2**-1 is 0 and 10**20 overflows
             line.value = ir.Expr.binop(operator.pow, base, value.rhs, line.loc)
         elif operation == "binop" and value.fn is operator.matmul:
-            product = self.new(ir.Global("product", _product, line.loc))
+            product = self.new(ir.Global("product", hints.product, line.loc))
             line.value = ir.Expr.call(product, [value.lhs, value.rhs], (), line.loc)
         elif operation == "call" and self.known.get(value.func.name) is float and value.args:
             if value.args[0].name not in self.known:  # Numba has float("inf"), but not float(True)
@@ -239,7 +220,7 @@ class _Adjust(compiler_machinery.FunctionPass):
         index = ir_utils.guard(ir_utils.get_definition, self.state.func_ir, step.index)
         sliced = getattr(index, "op", 0) == "call" and self.known.get(index.func.name) is slice
         if not (sliced or isinstance(index, ir.Const)):
-            front = self.new(ir.Global("front", objects.from_the_front, line.loc))
+            front = self.new(ir.Global("front", hints.from_the_front, line.loc))
             step.index = self.new(ir.Expr.call(front, [array, step.index], (), line.loc))
 
     def as_float(self, x: ir.Var) -> ir.Expr:
@@ -304,8 +285,7 @@ def explain(function: Any, error: Exception) -> NotCompiled:
 
 
 def _is_dice(value: Any) -> bool:
-    dice = np.random.Generator | np.random.RandomState | random.Random
-    return isinstance(getattr(value, "__self__", value), dice)
+    return isinstance(getattr(value, "__self__", value), DICE)
 
 
 def _store(target: Any, index: Any, value: Any) -> None:
@@ -326,26 +306,6 @@ def _(target: Any, index: Any, value: Any) -> Any:
     sliced = all(isinstance(part, types.Integer | types.SliceType) for part in parts)
     arrays = isinstance(target, types.Array) and isinstance(value, types.Array)
     return copy if sliced and arrays and value.ndim else _store
-
-
-def _product(x: Any, y: Any) -> Any:
-    return x @ y
-
-
-@overload(_product, strict=False, jit_options={"forceinline": True, "fastmath": {"reassoc"}})
-def _(x: Any, y: Any) -> Any:
-    """For two short vectors, a loop is far quicker than a call to BLAS."""
-
-    def dot(x: np.ndarray, y: np.ndarray) -> float:
-        if len(x) != len(y):
-            raise ValueError("@ was given vectors of different lengths")
-        total = 0.0
-        for i in range(len(x)):
-            total += x[i] * y[i]
-        return total
-
-    vectors = all(getattr(z, "ndim", 0) == 1 and z.dtype == types.float64 for z in (x, y))
-    return dot if vectors else _product
 
 
 @overload(copy.deepcopy, strict=False)

@@ -2,10 +2,10 @@
 
 import numpy as np
 
-from banditlib.bandits.protocol import missing
 from banditlib.choosing import argmax
 from banditlib.compiling import compiled_as
 from banditlib.mdps.protocol import Agent, Episode, Task
+from banditlib.support.players import missing
 
 
 class EstimatedModel:

@@ -15,7 +15,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from banditlib.bandits.protocol import missing
+from banditlib.support.players import missing
 
 
 class Task(NamedTuple):

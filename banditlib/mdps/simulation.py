@@ -13,7 +13,8 @@ from banditlib.mdps.protocol import Agent
 from banditlib.support import validation
 from banditlib.support.built_in import all_ours
 from banditlib.support.checkpoints import choose_checkpoints
-from banditlib.support.runs import own_copy, play_all, require
+from banditlib.support.players import own_copy, require
+from banditlib.support.runs import play_all
 
 METHODS = {"start": "before episode 1", "plan": "in episode 1", "observe": "in episode 1"}
 

@@ -6,7 +6,7 @@ from banditlib.bandits.averages import Arm
 from banditlib.bandits.protocol import Round
 from banditlib.choosing import TIE, draw_lots, tying
 from banditlib.shortcuts.indices import Optimistic
-from banditlib.shortcuts.turns import Turns
+from banditlib.shortcuts.structures.turns import Turns
 
 
 class Concave(Optimistic):
@@ -69,7 +69,8 @@ class Capped(Concave):
                 self.count(now)
             elif self.policy.means[perfect.queue[self.place]] < 1:
                 perfect.due -= 1
-                perfect.due *= self.stays_below(perfect.take(self.place), now)
+                if not self.stays_below(perfect.take(self.place), now):
+                    perfect.due = 0  # for good
             if perfect.due:
                 self.place = draw_lots(perfect.due, now.rng)
                 return int(perfect.queue[self.place])
@@ -82,9 +83,10 @@ class Capped(Concave):
                 self.perfect.queue[due], due = a, due + 1
             else:
                 apart = apart and self.stays_below(a, now)
-        self.perfect.due = due * apart
+        self.perfect.due = due if apart else 0
 
     def stays_below(self, a: int, now: Round) -> bool:
+        """Whether an arm that rests will never tie at 1."""
         arm = Arm(float(self.policy.means[a]), int(self.policy.pulls[a]), a)
         last = Round(now.horizon, now.horizon, now.rng, now.context)
         return bool(self.policy.index(arm, last) < tying(1.0))

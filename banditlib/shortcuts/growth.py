@@ -13,7 +13,7 @@ import numpy as np
 
 from banditlib.bandits.averages import Arm
 from banditlib.bandits.protocol import Round
-from banditlib.support.runs import read_by
+from banditlib.support.players import read_by
 
 
 class Symbol:
@@ -65,11 +65,18 @@ class Term(Symbol):
 class Mean(Symbol):
     """An arm's average. All that can be done with it is to add one ``Term``."""
 
-    def __add__(self, bonus: Term) -> tuple[Term]:
+    def __add__(self, bonus: Term) -> "Index":
         _require(isinstance(bonus, Term))
-        return (bonus,)
+        return Index(bonus)
 
     __radd__ = __add__
+
+
+@dataclass(eq=False)
+class Index(Symbol):
+    """The mean plus a ``bonus``. Nothing more can be done with it."""
+
+    bonus: Term
 
 
 def _term(x: Any) -> Term:
@@ -105,9 +112,9 @@ def is_separable(policy: Any, horizon: int) -> bool:
     now = Round._make([Term(1.0, growth=1), horizon, None, None])
     with contextlib.suppress(Exception), np.errstate(all="raise"):
         if "rule" in vars(policy):
-            (bonus,) = _for_symbols(policy.rule)(arm.mean, arm.pulls, now.t, horizon)
+            bonus = _for_symbols(policy.rule)(arm.mean, arm.pulls, now.t, horizon).bonus
         else:
-            (bonus,) = _for_symbols(type(policy).index)(policy, arm, now)
+            bonus = _for_symbols(type(policy).index)(policy, arm, now).bonus
         sizes = [policy.index(Arm(0.0, n, 0), now._replace(t=2 * horizon)) for n in (1, horizon)]
         modest = all(1e-100 < size < 1e100 for size in sizes)
         return modest and policy.initial is None and -1 <= bonus.fall <= 0 <= bonus.growth <= 1

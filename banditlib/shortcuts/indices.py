@@ -6,8 +6,8 @@ from banditlib.bandits.averages import Arm
 from banditlib.bandits.protocol import Round
 from banditlib.choosing import clearing
 from banditlib.shortcuts import Shortcut
-from banditlib.shortcuts.shortlist import Shortlist
-from banditlib.shortcuts.turns import Turns
+from banditlib.shortcuts.structures.shortlist import Shortlist
+from banditlib.shortcuts.structures.turns import Turns
 
 
 class Steady(Shortcut):
@@ -94,7 +94,7 @@ class Separable(Optimistic):
         self.doubt = 0.0  # the most by which the last ranking's height was too low
 
     def enter(self, a: int, now: Round) -> None:
-        width = self.bonus(self.policy.pulls[a], now.horizon, now)
+        width = self.bonus(int(self.policy.pulls[a]), now.horizon, now)
         self.shortlist.bases[a], self.shortlist.slopes[a] = self.policy.means[a], width
 
     def drift(self, now: Round) -> float:

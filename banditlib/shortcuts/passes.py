@@ -5,12 +5,15 @@ import numpy as np
 from banditlib.bandits.protocol import Round
 from banditlib.choosing import tying
 from banditlib.shortcuts import Shortcut
-from banditlib.shortcuts.turns import FEW, Shuffled
+from banditlib.shortcuts.structures.turns import FEW, Shuffled
 
 
 class Passes(Shortcut):
     """Goes round the ``active`` arms until one is left. It draws the order of whole passes at once,
-    and brings the policy's counts and averages up to date only for a review."""
+    and brings the policy's counts and averages up to date only for a review.
+
+    With more than ``FEW`` arms the order is not the listing's, but it is just as random.
+    """
 
     def start(self, arms: int, horizon: int) -> None:
         super().start(arms, horizon)

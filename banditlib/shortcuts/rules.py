@@ -2,7 +2,6 @@
 
 import builtins
 import dis
-import itertools
 import math
 from types import FunctionType, ModuleType
 from typing import Any
@@ -13,7 +12,7 @@ from banditlib.bandits.averages import Arm, IndexPolicy
 from banditlib.formulas import clean_radius, hoeffding_radius
 from banditlib.shortcuts.growth import is_separable
 from banditlib.shortcuts.indices import Separable, Steady
-from banditlib.support.runs import read_by
+from banditlib.support.players import read_by
 
 ARITHMETIC = ["sqrt", "log", "log2", "log10", "log1p", "exp", "minimum", "maximum", "inf", "pi"]
 HARMLESS = [abs, min, max, float, clean_radius, hoeffding_radius]
@@ -33,19 +32,21 @@ def shortcut_for(policy: Any, horizon: int) -> type[Steady] | None:
 
 def _is_arithmetic(policy: IndexPolicy, times: list[str]) -> bool:
     """Whether the policy changes only ``index``, to mere arithmetic on the arm and these times."""
-    owners = policy, *itertools.takewhile(lambda k: k is not IndexPolicy, type(policy).__mro__)
+    owners = policy, *(kind for kind in type(policy).__mro__ if kind not in IndexPolicy.__mro__)
     written = [name for owner in owners for name, value in vars(owner).items() if _is_code(value)]
     written = [name for name in written if name not in ("__init__", "__repr__", "__eq__")]
     if written == ["rule"] and "rule" in vars(policy):
         return _only_reads(policy.rule, [None, None, None if "t" in times else (), None])
     if written == ["index"] and "index" not in vars(policy):
-        settings = [name for name in dir(policy) if _is_number(getattr(policy, name, None))]
+        names = set(dir(policy)) - {"pulls", "totals", "means", "scores", "untried"}
+        settings = [name for name in names if _is_number(getattr(policy, name, None))]
         return _only_reads(type(policy).index, [settings, None, times])
     return False
 
 
 def _only_reads(function: Any, allowed: list) -> bool:
-    """``allowed`` has for each argument the attributes that may be read, or None for any use."""
+    """``allowed`` has for each argument the attributes that may be read, or None for any use.
+    So an empty one forbids every use."""
     if not isinstance(function, FunctionType) or function.__code__.co_argcount < len(allowed):
         return False
     code = function.__code__

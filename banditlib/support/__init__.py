@@ -1,1 +1,1 @@
-"""Plumbing that both simulators share. Nothing here is about bandits."""
+"""Plumbing that both simulators share. No algorithm is here."""

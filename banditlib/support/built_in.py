@@ -19,7 +19,7 @@ Class = TypeVar("Class", bound=type)
 class Promises:
     """What the simulator knows about a built-in class."""
 
-    #: Wraps the policy in one of ``banditlib.shortcuts``, which makes the same choices sooner.
+    #: Wraps the policy in one of ``banditlib.shortcuts``, which plays the same way sooner.
     shortcut: Callable | None = None
     #: Reads from the policy the numbers that ``Result.notes`` reports.
     notes: Callable | None = None

@@ -2,25 +2,18 @@
 
 import contextlib
 import copy
-import dis
 import importlib.util
-import inspect
-import random
 import warnings
-from collections import deque
 from collections.abc import Iterator
 from functools import partial
-from types import FunctionType
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
 from banditlib.compiling import NotCompiled, compiled_as
-from banditlib.support import randomness, settings, validation
-from banditlib.support.built_in import is_ours
+from banditlib.support import randomness, settings
+from banditlib.support.players import refuse_own_dice
 from banditlib.support.workers import Monitor, share_out
-
-DICE = (np.random.Generator, np.random.RandomState, random.Random)
 
 
 class Runs:
@@ -127,7 +120,7 @@ def restart(runs: Runs, row: int) -> None:
     runs.start()
     for player in () if runs.ours else players.values():
         held = {f"self.{name}": value for name, value in getattr(player, "__dict__", {}).items()}
-        _refuse_own_dice(player, held, list(runs.streams.values()))
+        refuse_own_dice(player, held, list(runs.streams.values()))
 
 
 def play_all(
@@ -164,52 +157,6 @@ def _compiled(plan: Runs, root: np.ndarray, share: range, monitor: Monitor) -> l
     from banditlib.compiling.playing import play_compiled  # this loads Numba
 
     return play_compiled(plan, root, share, monitor)
-
-
-def own_copy(player: Any) -> Any:
-    """A copy of a reader's object that also owns the lists and arrays written in its class, which
-    all its deep copies would otherwise share. One that draws from outside dice is refused."""
-    for name in dir(player):
-        if isinstance(member := inspect.getattr_static(player, name, None), FunctionType):
-            _refuse_own_dice(player, {} if is_ours(member) else read_by(member), [])
-    twin, kinds = copy.copy(player), (list, dict, set, deque, np.ndarray)
-    for name in dir(type(player)):
-        if name[:2] != "__" and isinstance(getattr(type(player), name, None), kinds):
-            vars(twin).setdefault(name, getattr(player, name))
-    return twin
-
-
-def require(name: str, player: Any, methods: dict[str, str], base: type, example: str) -> None:
-    """Refuse a ``player`` that lacks one of ``methods``, which says when each would be called."""
-    if isinstance(player, type) or not any(hasattr(player, method) for method in methods):
-        validation.instance(name, player, (), example)
-    for method, when in methods.items():
-        if getattr(type(player), method, vars(base)[method]) is vars(base)[method]:
-            raise TypeError(
-                f"{name} {type(player).__name__} has no {method} method, which would be called "
-                f"{when}. Write one, or use something like {example}."
-            )
-
-
-def read_by(function: FunctionType) -> dict[str, Any]:
-    """The variables outside a function that its own lines mention."""
-    steps = dis.get_instructions(function)
-    names = {step.argval for step in steps if step.opname == "LOAD_GLOBAL"}
-    found = {name: function.__globals__[name] for name in names & function.__globals__.keys()}
-    for name, cell in zip(function.__code__.co_freevars, function.__closure__ or (), strict=True):
-        with contextlib.suppress(ValueError):  # it may have no value yet
-            found[name] = cell.cell_contents
-    return found
-
-
-def _refuse_own_dice(player: Any, variables: dict[str, Any], streams: list) -> None:
-    for name, value in variables.items():
-        if isinstance(value, DICE) and not any(value is stream for stream in streams):
-            raise ValueError(
-                f"{type(player).__name__} has a generator of its own in {name}, which would "
-                "ignore seed, and could repeat itself in every run. Draw from the rng that its "
-                "methods are given, such as now.rng."
-            )
 
 
 def _read_only_arrays(value: Any, seen: set[int]) -> Iterator[np.ndarray]:

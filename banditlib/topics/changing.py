@@ -10,7 +10,7 @@ from banditlib.bandits.policies import UCB1, Greedy
 from banditlib.bandits.protocol import Policy, Round
 from banditlib.choosing import argmax
 from banditlib.formulas import Number, clean_radius
-from banditlib.shortcuts import forgetting, scoreboard
+from banditlib.shortcuts.changing import Fading, Patient, Sliding
 from banditlib.support import settings, validation
 from banditlib.support.built_in import built_in
 from banditlib.support.validation import COUNT, COUNT_OR_ZERO, UNIT, domain
@@ -51,7 +51,7 @@ def _window_fits(policy: "SlidingWindowUCB", arms: int, horizon: int) -> None:
     validation.fits_in_memory(size, f"window={policy.window:,}", "Use a shorter window.")
 
 
-@built_in(forgetting.Sliding, before_start=_window_fits, window=settings.whole)
+@built_in(Sliding, before_start=_window_fits, window=settings.whole)
 class SlidingWindowUCB(Policy):
     """UCB1, on the rewards of the last ``window`` rounds alone.
 
@@ -83,7 +83,7 @@ class SlidingWindowUCB(Policy):
         self.rounds += 1
 
 
-@built_in(forgetting.Fading, discount=settings.risk)
+@built_in(Fading, discount=settings.risk)
 class DiscountedUCB(Policy):
     """UCB1, with every count and total multiplied by ``discount`` in each round.
 
@@ -118,7 +118,7 @@ def _post_fits(late: "Late", arms: int, horizon: int) -> None:
 
 def _late_shortcut(late: "Late") -> Policy:
     steady = isinstance(late.policy, Greedy | UCB1 | MOSS)
-    return Late(scoreboard.Patient(late.policy), late.delay) if steady else late
+    return Late(Patient(late.policy), late.delay) if steady else late
 
 
 @built_in(

@@ -10,7 +10,8 @@ from banditlib.bandits.protocol import Bandit, Policy, Round
 from banditlib.bandits.simulation import hastened, simulate
 from banditlib.choosing import argmax
 from banditlib.formulas import Number
-from banditlib.shortcuts.matrices import Fitting, absorb, add, square
+from banditlib.shortcuts.linear import Fitting
+from banditlib.shortcuts.structures.matrices import absorb, add, square
 from banditlib.support import settings, validation
 from banditlib.support.built_in import Promises, built_in
 from banditlib.support.validation import COUNT, NON_NEGATIVE, RISK, domain

@@ -15,7 +15,7 @@ from banditlib.bandits.simulation import POLICY_METHODS, check_rewards_fit
 from banditlib.choosing import argmax
 from banditlib.formulas import Number, hoeffding_radius
 from banditlib.support import randomness, settings, validation
-from banditlib.support.runs import own_copy, require
+from banditlib.support.players import own_copy, require
 from banditlib.support.validation import AT_LEAST_ONE, COUNT, COUNT_OR_ZERO, RISK, UNIT, domain
 from banditlib.topics.best_arm import anytime_radius
 from banditlib.topics.logs import Log, brief

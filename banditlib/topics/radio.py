@@ -10,7 +10,7 @@ from numpy.typing import ArrayLike
 from banditlib.bandits.protocol import Bandit, Policy, Round
 from banditlib.choosing import argmax
 from banditlib.shortcuts import Shortcut
-from banditlib.shortcuts.matrices import add
+from banditlib.shortcuts.structures.matrices import add
 from banditlib.support import settings, validation
 from banditlib.support.built_in import built_in
 from banditlib.topics.markovian import channel, free_share, whittle

@@ -1,13 +1,13 @@
-"""Shortcuts for the policies that forget."""
+"""Shortcuts for the policies that forget, or hear of their rewards late."""
 
 import numpy as np
 
 from banditlib.bandits.protocol import Round
 from banditlib.formulas import clean_radius
 from banditlib.shortcuts import Shortcut
-from banditlib.shortcuts.scoreboard import Scoreboard
-from banditlib.shortcuts.shortlist import Shortlist
-from banditlib.shortcuts.turns import Turns
+from banditlib.shortcuts.structures.scoreboard import Scoreboard
+from banditlib.shortcuts.structures.shortlist import Shortlist
+from banditlib.shortcuts.structures.turns import Turns
 from banditlib.support.validation import frozen
 
 
@@ -72,3 +72,20 @@ class Fading(Shortcut):
         total = policy.totals[arm] + self.height**2 * policy.rescale(reward)
         policy.pulls[arm], policy.totals[arm], shortlist.bases[arm] = pulls, total, total / pulls
         shortlist.slopes[arm] = clean_radius(pulls, self.horizon)
+
+
+class Patient(Shortcut):
+    """For the policy inside ``Late``, if its index does not change while its arm rests."""
+
+    def start(self, arms: int, horizon: int) -> None:
+        super().start(arms, horizon)
+        first = np.inf if self.policy.untried else self.policy.means[0]
+        self.board, self.horizon = Scoreboard(arms, first), horizon
+
+    def choose(self, now: Round) -> int:
+        self.rng = now.rng
+        return self.board.best(now.rng)
+
+    def observe(self, arm: int, reward: float) -> None:
+        self.policy.observe(arm, reward)
+        self.board.change(arm, self.policy.score(arm, Round(1, self.horizon, self.rng, None)))

@@ -4,7 +4,7 @@ import numpy as np
 
 from banditlib.choosing import clearing, tying
 from banditlib.compiling import either
-from banditlib.shortcuts.turns import FEW, Turns
+from banditlib.shortcuts.structures.turns import FEW, Turns
 
 
 class Shortlist:
@@ -13,6 +13,9 @@ class Shortlist:
     There are three circles. The ``leader``, and any places in ``tied``, came first in the last
     ranking, at ``level``, and no other was above the ``bar``. A ranking looks only at the places in
     ``names``, as no other is above the ``cut``. When they all sink to that, we look at every place.
+
+    The level is the lowest score that ties with the top, and a bar of ∞ forces a ranking. A new
+    list goes ``depth`` below the level, and ``spent`` counts the places scanned since it was made.
     """
 
     def __init__(self, places: int) -> None:

@@ -1,7 +1,7 @@
 """Chapters 6 to 10, the errata and the guide to your own algorithm, with other settings."""
 
 import pytest
-from changing import assert_changes_safely
+from rerunning import assert_changes_safely
 
 CHANGES = {
     "06": {

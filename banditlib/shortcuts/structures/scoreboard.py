@@ -1,12 +1,9 @@
-"""``argmax`` of scores that may change anywhere, one at a time, and shortcuts that need no more."""
+"""``argmax`` of scores that may change anywhere, one at a time."""
 
 import numpy as np
 
-from banditlib.bandits.protocol import Round
 from banditlib.choosing import clearing, draw_lots
-from banditlib.shortcuts import Shortcut
-from banditlib.shortcuts.shortlist import Shortlist
-from banditlib.shortcuts.turns import Turns
+from banditlib.shortcuts.structures.shortlist import Shortlist
 
 
 class Scoreboard(Shortlist):
@@ -19,7 +16,8 @@ class Scoreboard(Shortlist):
     def best(self, rng: np.random.Generator) -> int:
         """What ``argmax`` would choose."""
         tied = self.tied
-        if self.bar >= self.level if tied.due else not self.clear(0.0):
+        stands = self.level > self.bar if tied.due else self.clear(0.0)
+        if not stands:
             self.rank(0.0)
         if tied.due:
             self.leader = int(tied.queue[draw_lots(tied.due, rng)])
@@ -34,9 +32,9 @@ class Scoreboard(Shortlist):
         if (tied.due or place != self.leader) and score != old:
             rest = max(self.bar, self.level if tied.due else self.bases[self.leader])
             self.bar = max(self.bar, score)
-            if score > clearing(clearing(rest)):
+            if score > clearing(clearing(rest)):  # a new leader, alone on top
                 self.leader, self.bar, tied.due = place, clearing(rest), 0
-            elif tied.due and old >= self.level:
+            elif tied.due and old >= self.level:  # one of the tied drops out
                 spot, tied.due = _ahead(place, tied.queue[: tied.due]), tied.due - 1
                 tied.take(spot)
                 self.bar = self.bar if tied.due else np.inf
@@ -55,39 +53,3 @@ def _ahead(place: int, places: np.ndarray) -> int:
     for i in range(len(places)):
         count += places[i] < place
     return int(count)
-
-
-class Dithering(Shortcut):
-    """For ``EpsilonGreedy``."""
-
-    def start(self, arms: int, horizon: int) -> None:
-        super().start(arms, horizon)
-        self.turns, self.board = Turns(arms), Scoreboard(arms, self.policy.means[0])
-
-    def choose(self, now: Round) -> int:
-        if self.policy.untried:
-            return self.turns.next(now.rng)
-        if now.rng.random() < self.policy.epsilon:
-            return int(now.rng.integers(self.policy.arms))
-        return self.board.best(now.rng)
-
-    def observe(self, arm: int, reward: float) -> None:
-        self.policy.observe(arm, reward)
-        self.board.change(arm, self.policy.means[arm])
-
-
-class Patient(Shortcut):
-    """For an index that does not change while its arm rests, when rewards may come in any order."""
-
-    def start(self, arms: int, horizon: int) -> None:
-        super().start(arms, horizon)
-        first = np.inf if self.policy.untried else self.policy.means[0]
-        self.board, self.horizon = Scoreboard(arms, first), horizon
-
-    def choose(self, now: Round) -> int:
-        self.rng = now.rng
-        return self.board.best(now.rng)
-
-    def observe(self, arm: int, reward: float) -> None:
-        self.policy.observe(arm, reward)
-        self.board.change(arm, self.policy.score(arm, Round(1, self.horizon, self.rng, None)))

@@ -1,7 +1,7 @@
 """The chapters on further topics, with a student's settings in place of the book's."""
 
 import pytest
-from changing import assert_changes_safely
+from rerunning import assert_changes_safely
 
 #: For each chapter, other settings. A check without power only gives a note, so runs can be few.
 CHANGES = {

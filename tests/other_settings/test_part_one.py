@@ -1,7 +1,7 @@
 """The chapters on bandits, with other means: other values, order and number of arms."""
 
 import pytest
-from changing import assert_changes_safely
+from rerunning import assert_changes_safely
 
 from banditlib.notebook.words import counted, listed
 

@@ -29,7 +29,7 @@ class Turns:
         if self.due >= FEW:
             return self.take(place)
         shift, places = 4 * place, self.places
-        self.places ^= (places ^ places >> 4) >> shift << shift
+        self.places ^= (places ^ places >> 4) >> shift << shift  # close up over those four bits
         return int(self.queue[places >> shift & 15])
 
     def take(self, place: int) -> int:
