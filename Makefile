@@ -43,7 +43,8 @@ seeds: $(READY)
 bench: export OMP_NUM_THREADS = 1
 bench: export OPENBLAS_NUM_THREADS = 1
 bench: export TQDM_DISABLE = 1
-bench: $(READY) .venv/peers
+bench: book .venv/peers
+	$(BIN)/python -m benchmarks.pages
 	$(BIN)/python -m benchmarks.waits
 	$(BIN)/python -m benchmarks.grid
 	$(BIN)/python -m benchmarks.peers .venv/peers/bin/python

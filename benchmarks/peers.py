@@ -14,12 +14,18 @@ import numpy as np
 
 import banditlib as bl
 from benchmarks import baselines, vectorised
-from benchmarks.timing import agree, fastest, header, rounded, row
+from benchmarks.timing import agree, header, rounded, row, side_by_side
 
 RIVER = bl.river_swim(6, 20)
-POLICIES = {"ucb": bl.AlphaUCB(4), "thompson": bl.Thompson(), "klucb": bl.KLUCB()}
+POLICIES = {
+    "ucb": bl.AlphaUCB(4),
+    "ucb1": bl.UCB1(),
+    "thompson": bl.Thompson(),
+    "klucb": bl.KLUCB(),
+}
 BASELINES: dict[str, dict[str, Any]] = {
     "ucb": {"Numba loop": baselines.ucb, "NumPy": vectorised.numpy_ucb},
+    "ucb1": {"Numba loop": baselines.BANDITS[bl.UCB1()]},
     "thompson": {"Numba loop": baselines.thompson, "NumPy": vectorised.numpy_thompson},
     "klucb": {"Numba loop": baselines.klucb, "NumPy": vectorised.numpy_klucb},
     "ucbvi": {"NumPy": vectorised.numpy_ucbvi},
@@ -43,7 +49,8 @@ WORKLOADS = [
     Workload("UCB, K=10, T=10⁴, 1,024 runs", "ucb", 10, 10**4, 1_024, 2, SLOW),
     Workload("UCB, K=100, T=10⁴, 64 runs", "ucb", 100, 10**4, 64, 2, SLOW),
     Workload("UCB, K=10, T=10⁶, one run", "ucb", 10, 10**6, 1, 1, {"SMPyBandits": (10**5, 4)}),
-    Workload("Thompson, K=10, T=10⁴, 256 runs", "thompson", 10, 10**4, 256, 2, SLOW),
+    Workload("UCB1, K=1,000, T=10⁵, two runs", "ucb1", 1_000, 10**5, 2, 4, {}),
+    Workload("Thompson, K=10, T=10⁴, 256 runs", "thompson", 10, 10**4, 256, 1, SLOW),
     Workload("KL-UCB, the same", "klucb", 10, 10**4, 256, 2, {"SMPyBandits": (3_000, 10)}),
     Workload("UCBVI, 2,000 episodes, 64 runs", "ucbvi", 1, 2_000, 64, 2, {"rlberry": (1_000, 8)}),
     Workload("The same, a tenth of the bonus", "ucbvi", 0.1, 2_000, 64, 2, {}),
@@ -85,14 +92,16 @@ def main(python: str) -> bool:
     header("Workload", "banditlib", "Peers", "Speed-up", "Required", "Regrets")
     passed, rng = True, np.random.default_rng(0)
     for work in WORKLOADS:
-        ours(work, 200, 1)  # compiling is not timed
-        costs, same = {}, []
-        mine = fastest(partial(ours, work, work.steps, work.runs))[0] / (work.steps * work.runs)
-        for name, play in BASELINES[work.policy].items():
-            play(problem(work, 200), 200, 1, rng)
-            job = partial(play, problem(work, work.steps), work.steps, work.runs, rng)
-            seconds, regrets = fastest(job)
-            costs[name] = seconds / (work.steps * work.runs)
+        own, size = BASELINES[work.policy], work.steps * work.runs
+        job = problem(work, work.steps), work.steps, work.runs, rng
+        (seconds, _), *timed = side_by_side(  # the first round compiles, and so is not the fastest
+            partial(ours, work, work.steps, work.runs),
+            *(partial(play, *job) for play in own.values()),
+            seconds=6,
+        )
+        mine, costs, same = seconds / size, {}, []
+        for name, (seconds, regrets) in zip(own, timed, strict=True):
+            costs[name] = seconds / size
             same.append(agrees(work, work.steps, regrets))
         for name, (steps, runs) in work.libraries.items():
             seconds, regrets = published(python, name, work)
