@@ -23,7 +23,7 @@ PAGE = "chapters/04-ucb1"
 
 
 def build(folder: Path) -> None:
-    command = [Path(sys.executable).with_name("jupyter-book"), "build", ".", "-W"]
+    command = [str(Path(sys.executable).with_name("jupyter-book")), "build", ".", "-W"]
 
     subprocess.run(command, cwd=folder, check=True, capture_output=True)
 

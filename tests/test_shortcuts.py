@@ -55,9 +55,9 @@ def test_in_a_long_game_and_a_wide_one(policy):
 
 @pytest.mark.filterwarnings("error")
 @pytest.mark.parametrize("policy", POLICIES + IN_PASSES, ids=str)
-@pytest.mark.parametrize("arms", [1, 3, 20])
-def test_in_plain_python(policy, arms):
-    bandit = bl.BernoulliBandit(np.linspace(0.9, 0.2, arms))
+@pytest.mark.parametrize("means", [[0.5], [1, 1, 1], [0, 0], np.linspace(0.9, 0.2, 20)])
+def test_in_plain_python(policy, means):
+    bandit = bl.BernoulliBandit(means)
     plain, fast = (bl.simulate(bandit, policy, 200, 2, compile=flag) for flag in (False, True))
     assert (plain.pulls == fast.pulls).all()
 

@@ -1,7 +1,5 @@
 """Shortcuts for policies that pull the arm with the largest index."""
 
-import numpy as np
-
 from banditlib.bandits.averages import Arm
 from banditlib.bandits.protocol import Round
 from banditlib.choosing import clearing
@@ -61,12 +59,13 @@ class Optimistic(Steady):
 
     def start(self, arms: int, horizon: int) -> None:
         super().start(arms, horizon)
-        self.reserve = -np.inf
+        self.reserve = 0.0
         self.t, self.pace = 1, 0.0  # the last ranking, and the most that a round adds to the height
 
     def holds(self, now: Round) -> bool:
         a, bar = self.shortlist.leader, self.shortlist.bar + self.drift(now)
-        if self.policy.totals[a] > clearing(bar) * self.policy.pulls[a] - self.reserve:
+        needed = clearing(bar) * self.policy.pulls[a] - self.reserve
+        if not self.shortlist.tied.due and self.policy.totals[a] > needed:
             return True
         self.enter(a, now)
         return False
@@ -76,8 +75,7 @@ class Optimistic(Steady):
 
     def pick(self, now: Round) -> int:
         a = self.shortlist.pick(now.rng)
-        reserve = self.policy.pulls[a] * self.shortlist.score(a) - self.policy.totals[a]
-        self.reserve = -np.inf if self.shortlist.tied.due else reserve
+        self.reserve = self.policy.pulls[a] * self.shortlist.score(a) - self.policy.totals[a]
         return a
 
 
