@@ -20,7 +20,7 @@ from benchmarks.timing import agree, fastest, header, row, side_by_side
 
 ARMS, RUNS = (2, 10, 100, 1_000), (1, 3, 64, 1_024)
 LONG_ENOUGH = 0.1  # seconds for the baseline, so that the fixed cost of our call is small beside it
-TOO_LONG = 1.5  # seconds for the baseline
+TOO_LONG = 1.0  # seconds
 RNG = np.random.default_rng(0)
 MDPS = {
     "river, S=6, H=20": bl.river_swim(6, 20),
@@ -95,7 +95,7 @@ def on_channels(learning: bool, arms: int) -> Contest:
     """Both players are given the table of Whittle indices."""
     bandit = radio.Channels(np.random.default_rng(arms).uniform(0.05, 0.95, (arms, 2)))
     pairs = radio.grid() if learning else tuple(map(tuple, bandit.chances.tolist()))
-    world = [bandit.chances, radio.whittle_table(pairs, 0.9)]
+    world = [bandit.chances, radio.whittle_table(pairs, 0.9).round(10)]  # rounded, so that it ties
     if learning:
         baseline = partial(other.optimistic_radio, *world, *np.array(pairs).T.copy())
     else:
@@ -126,25 +126,31 @@ POLICY_ROWS: dict[str, Callable[[Any], Contest | None]] = {
 AGENT_ROWS = {type(agent).__name__: partial(on_mdp, agent, loop) for agent, loop in AGENTS.items()}
 
 
+def cost(player: Player) -> float:
+    """About how many seconds one run takes, among enough runs to hide the cost of a call."""
+    runs = 1
+    while (seconds := fastest(partial(player, runs), 1)[0]) < LONG_ENOUGH / 5:
+        runs *= 4
+    return seconds / runs
+
+
 def speed_up(contest: Contest, runs: int) -> tuple[float, bool]:
     """Our speed over theirs, and whether the regrets agree.
 
-    The game is doubled until it is long enough to time; if it cannot be, it gets more runs. Every
-    run costs about the same, so a job that would take too long gets fewer, and so does a baseline.
+    The game is made long enough to time; if it cannot be, it gets more runs. Every run costs about
+    the same, so a player who would take too long plays fewer.
     """
     steps = contest.least
-    while True:
-        ours, theirs = contest.game(steps)
-        seconds = fastest(partial(theirs, 1), 1)[0]
-        if seconds < 1e-4:  # mostly the cost of a call
-            seconds = fastest(partial(theirs, 100), 1)[0] / 100
-        if seconds * runs >= LONG_ENOUGH or steps == contest.most:
+    while (seconds := cost(contest.game(steps)[1])) * runs < LONG_ENOUGH and steps < contest.most:
+        steps = min(contest.most, int(1.2 * steps * LONG_ENOUGH / (seconds * runs)))
+    runs, (ours, theirs) = max(runs, int(LONG_ENOUGH / seconds)), contest.game(steps)
+    mine, rival = (min(runs, 1 + int(TOO_LONG / x)) for x in (cost(ours), seconds))
+    for patience in 0.8, 5:  # a close race is run again for longer, and that result stands
+        jobs = partial(ours, mine), partial(theirs, rival)
+        (us, regrets), (them, rivals) = side_by_side(*jobs, seconds=patience)
+        if (ratio := them / rival / (us / mine)) > 1.05:
             break
-        steps = min(contest.most, steps * 2)
-    runs = int(np.clip(runs, LONG_ENOUGH / seconds, TOO_LONG / seconds + 1))
-    few = min(runs, max(3, int(LONG_ENOUGH / seconds)))
-    (mine, regrets), (rival, rivals) = side_by_side(partial(ours, runs), partial(theirs, few))
-    return rival / few / (mine / runs), runs < 30 or agree(regrets, rivals)
+    return ratio, min(mine, rival) < 30 or agree(regrets, rivals)
 
 
 def table(rows: dict, columns: dict, names: list[str]) -> list[tuple[float, bool]]:

@@ -25,7 +25,8 @@ PAGE = "chapters/04-ucb1"
 def build(folder: Path) -> None:
     command = [str(Path(sys.executable).with_name("jupyter-book")), "build", ".", "-W"]
 
-    subprocess.run(command, cwd=folder, check=True, capture_output=True)
+    the_copy = os.environ | {"PYTHONPATH": str(folder)}
+    subprocess.run(command, cwd=folder, env=the_copy, check=True, capture_output=True)
 
 
 def edit(path: Path, kind: str) -> None:
