@@ -16,7 +16,7 @@ from banditlib.compiling.survey import Survey, is_code, is_object, members, meth
 from banditlib.support.runs import Runs
 
 ABSENT: Any = type("Absent", (), {"__slots__": ()})()
-NUMBER = bool | int | float | np.bool_ | np.integer | np.floating
+NUMBER = bool, int, float, np.bool_, np.integer, np.floating
 PLAIN = {bool: "bool", int: "int64", float: "float64"}
 Path = tuple[str | int, ...]
 
@@ -40,11 +40,11 @@ class Image:
         sizes = [-(-start.nbytes // 8) * (start.ndim > 0) for *_, start in self.changing]
         self.live = np.zeros(len(self.words) + sum(sizes), dtype=np.int64)
         self.live[: len(self.words)] = self.words
-        self.views, end = {}, len(self.words)
+        self.views, end, address = {}, len(self.words), self.live.ctypes.data
         for (path, word, start), size in zip(self.changing, sizes, strict=True):
             cells = self.live[word : word + 1]
             if start.ndim:
-                cells, self.live[word] = self.live[end : end + size], self.live[end:].ctypes.data
+                cells, self.live[word] = self.live[end : end + size], address + 8 * end
             self.views[path] = view = cells.view(start.dtype)[: start.size].reshape(start.shape)
             view[...], end = start, end + size
         self.streams = np.zeros((late.stream_count, kinds.STREAM_WORDS), dtype=np.uint64)
@@ -55,6 +55,10 @@ class Image:
 
     def place(self, early: Any, late: Any, path: Path) -> Any:
         """Find room for one value, and say what and where it is."""
+        if type(early) is type(late) and type(late) in PLAIN and abs(late) + abs(early) < 2**63:
+            self.changing.append((path, len(self.words), np.array(early, PLAIN[type(late)])))
+            self.words.append(0)
+            return kinds.Numbers(len(self.words) - 1, PLAIN[type(late)], 0, True)
         if isinstance(late, np.random.Generator) and id(late) in self.shared:
             return kinds.Stream(next(n for n, rng in self.late.streams.items() if rng is late))
         if late is self.late.streams:
@@ -93,13 +97,9 @@ class Image:
         return kinds.Object(kinds.Named(type(late)), tuple(fields))
 
     def place_numbers(self, early: Any, late: Any, path: Path) -> Any:
-        """Place a number or an array."""
-        if type(early) is type(late) and type(late) in PLAIN and abs(late) + abs(early) < 2**63:
-            self.changing.append((path, len(self.words), np.array(early, PLAIN[type(late)])))
-            self.words.append(0)
-            return kinds.Numbers(len(self.words) - 1, PLAIN[type(late)], 0, True)
+        """Place an array, or a number that is NumPy's or that changes its kind."""
         start = np.zeros_like(late) if early is ABSENT else early
-        if not isinstance(start, NUMBER | np.ndarray) or np.shape(start) != np.shape(late):
+        if not isinstance(start, (NUMBER, np.ndarray)) or np.shape(start) != np.shape(late):
             return self.foreign(late, path, f"starts as {_kind(early)} and becomes {_kind(late)}")
         word, kind = len(self.words), np.result_type(np.asarray(start), np.asarray(late))
         if kind.kind not in "biuf":
@@ -114,7 +114,7 @@ class Image:
         else:
             self.kept.append(np.ascontiguousarray(late))
             self.words[word] = self.kept[-1].ctypes.data
-        return kinds.Numbers(word, kind.name, np.ndim(late), writable)
+        return kinds.Numbers(word, kind.str, np.ndim(late), writable)
 
     def foreign(self, value: Any, path: Path, fault: str) -> kinds.Foreign:
         """Place a value that compiled code can pass on, and nothing more."""
@@ -158,7 +158,7 @@ def _follow(thing: Any, path: Path) -> Any:
 
 
 def _close(value: Any, view: np.ndarray) -> bool:
-    if not isinstance(value, NUMBER | np.ndarray) or np.shape(value) != view.shape:
+    if not isinstance(value, (NUMBER, np.ndarray)) or np.shape(value) != view.shape:
         return False
     if np.all(value == view):
         return True

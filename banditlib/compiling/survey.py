@@ -16,6 +16,7 @@ from banditlib.compiling import stand_ins
 from banditlib.support.randomness import Streams
 
 LIBRARIES = sys.stdlib_module_names - {"__main__"} | {"numba", "numpy", "pandas", "scipy"}
+SIMPLE = int, float, complex, str, bytes, np.generic, type(None)
 
 
 def is_library(thing: Any) -> bool:
@@ -31,14 +32,14 @@ def _in_library(module: Any) -> bool:
 
 def is_code(value: Any) -> bool:
     """Whether ``value`` is a function for us to compile."""
-    return isinstance(value, FunctionType) and not is_library(value)
+    return type(value) is FunctionType and not _in_library(value.__module__)
 
 
 def is_object(value: Any) -> bool:
     """Whether ``value`` is an object whose attributes compiled code can use."""
-    has_attributes = hasattr(value, "__dict__") or hasattr(value, "_fields")
-    plain = not (callable(value) or isinstance(value, Streams) or is_library(type(value)))
-    return has_attributes and plain
+    if _in_library(type(value).__module__) or callable(value) or isinstance(value, Streams):
+        return False
+    return hasattr(value, "__dict__") or hasattr(value, "_fields")
 
 
 def stand_in(function: Any) -> FunctionType:
@@ -108,8 +109,8 @@ class Survey:
             digest, names = _outline(function.__code__)
             self.names.update(names)
             cells = [cell.cell_contents for cell in function.__closure__ or ()]
-            named = (function.__kwdefaults__ or {}).values()
-            given = self.describe((*cells, *(function.__defaults__ or ()), *named), function)
+            held = *cells, *(function.__defaults__ or ()), *(function.__kwdefaults__ or {}).values()
+            given = held and self.describe(held, function)
             read = self.mentioned(function.__globals__, function)
             self.facts.append((self.numbers[function], function.__module__, digest, given, read))
         return self.numbers[function]
@@ -123,7 +124,9 @@ class Survey:
         """All that compiled code would freeze of a global ``value``."""
         if is_code(value):
             return "function", self.number(value)
-        if isinstance(value, int | float | complex | str | bytes | np.generic | None):
+        if type(value) is ModuleType and _in_library(value.__name__):
+            return value.__name__
+        if isinstance(value, SIMPLE):
             return repr(value)
         if isinstance(value, tuple):
             return getattr(value, "_fields", ""), [self.describe(x, user, depth) for x in value]
@@ -131,7 +134,7 @@ class Survey:
             return value.dtype.str, value.shape, hashlib.sha256(value.tobytes()).hexdigest()
         if isinstance(value, staticmethod):
             return self.describe(value.__func__, user, depth)
-        if isinstance(value, ModuleType | type) and not is_library(value) and depth < 4:
+        if isinstance(value, (ModuleType, type)) and not is_library(value) and depth < 4:
             spaces = map(vars, getattr(value, "__mro__", [value]))
             inside = [self.mentioned(space, user, depth + 1) for space in spaces]
             return getattr(value, "_fields", ""), inside

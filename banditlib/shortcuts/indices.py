@@ -63,12 +63,11 @@ class Optimistic(Steady):
         self.t, self.pace = 1, 0.0  # the last ranking, and the most that a round adds to the height
 
     def holds(self, now: Round) -> bool:
-        a, bar = self.shortlist.leader, self.shortlist.bar + self.drift(now)
-        needed = clearing(bar) * self.policy.pulls[a] - self.reserve
-        if not self.shortlist.tied.due and self.policy.totals[a] > needed:
+        a, bar = self.shortlist.leader, self.shortlist.rival() + self.drift(now)
+        if self.policy.totals[a] > clearing(bar) * self.policy.pulls[a] - self.reserve:
             return True
         self.enter(a, now)
-        return False
+        return self.shortlist.clear(self.drift(now))
 
     def drift(self, now: Round) -> float:
         return (now.t - self.t) * self.pace * self.shortlist.steepest

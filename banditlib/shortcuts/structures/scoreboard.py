@@ -27,13 +27,13 @@ class Scoreboard(Shortlist):
         """Give a place a new score."""
         tied, old = self.tied, self.bases[place]
         self.bases[place] = score
-        if old < self.cut <= score:
+        if old <= self.cut < score:
             self.enlist(place)
         if (tied.due or place != self.leader) and score != old:
-            rest = max(self.bar, self.level if tied.due else self.bases[self.leader])
+            rest = max(self.rival(), self.bases[self.leader])
             self.bar = max(self.bar, score)
-            if score > clearing(clearing(rest)):  # a new leader, alone on top
-                self.leader, self.bar, tied.due = place, clearing(rest), 0
+            if score > clearing(rest):  # a new leader, alone on top
+                self.leader, self.bar, tied.due = place, rest, 0
             elif tied.due and old >= self.level:  # one of the tied drops out
                 spot, tied.due = _ahead(place, tied.queue[: tied.due]), tied.due - 1
                 tied.take(spot)

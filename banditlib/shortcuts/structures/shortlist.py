@@ -35,9 +35,13 @@ class Shortlist:
         """A place's score, at the height of the last ranking."""
         return self.bases[place] + self.height * self.slopes[place]
 
+    def rival(self) -> float:
+        """The most that any place but the leader scores, at that height."""
+        return max(self.bar, either(self.tied.due > 0, clearing(self.level), -np.inf))
+
     def clear(self, drift: float) -> bool:
-        """Whether the leader stays alone on top, if no other has risen by more than ``drift``."""
-        return not self.tied.due and self.score(self.leader) > clearing(self.bar + drift)
+        """Whether the leader is alone on top, if no other has risen by more than ``drift``."""
+        return self.score(self.leader) > clearing(self.rival() + drift)
 
     def still_tied(self, drift: float) -> bool:
         """Whether, on the same terms, the leader has fallen behind those that tied with it."""
@@ -57,7 +61,7 @@ class Shortlist:
         self.cut += (height - self.height) * self.steepest
         self.height = height
         self.scan()
-        if self.level <= self.cut or self.spent > 8 * len(self.names) + 200:
+        if self.level <= self.cut or self.spent > 3 * len(self.names) + 200:
             self.refill()
             self.scan()
         due = 0
@@ -84,11 +88,15 @@ class Shortlist:
 
     def refill(self) -> None:
         """Make a new list, down to some way below the top of the old one. We aim at √K places."""
-        places, count, steepest = len(self.names), 0, 0.0
-        cut = self.level - self.depth if places > FEW else -np.inf
+        places, count, cut, steepest = len(self.names), 0, -np.inf, 0.0
+        lowest = self.level - self.depth if places > FEW else -np.inf
         for place in range(places):
-            self.names[count], steepest = place, max(steepest, self.slopes[place])
-            count += self.score(place) >= cut
+            self.names[count], score = place, self.score(place)
+            count, cut = (
+                count + (score >= lowest),
+                max(cut, either(score >= lowest, -np.inf, score)),
+            )
+            steepest = max(steepest, self.slopes[place])
         self.count, self.cut, self.steepest, self.spent = count, cut, steepest, 0
         least = 1e-5 * abs(self.level) if abs(self.level) < np.inf else 0.0
         self.depth = max(least, self.depth * (1.5 if count * count < places else 0.8))
