@@ -92,10 +92,8 @@ class Shortlist:
         lowest = self.level - self.depth if places > FEW else -np.inf
         for place in range(places):
             self.names[count], score = place, self.score(place)
-            count, cut = (
-                count + (score >= lowest),
-                max(cut, either(score >= lowest, -np.inf, score)),
-            )
+            count += score >= lowest
+            cut = max(cut, either(score >= lowest, -np.inf, score))
             steepest = max(steepest, self.slopes[place])
         self.count, self.cut, self.steepest, self.spent = count, cut, steepest, 0
         least = 1e-5 * abs(self.level) if abs(self.level) < np.inf else 0.0
