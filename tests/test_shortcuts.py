@@ -110,6 +110,11 @@ def test_on_rewards_that_are_not_just_0_or_1(policy, prizes):
     assert_same_choices(bl.PrizeBandit(np.linspace(0.8, 1, 20), prizes * 4), policy, 3_000, 10)
 
 
+def test_unlike_arms_that_nearly_tie_draw_no_lots():
+    """In round 21,303 of run 1, two indices cross. That happens about once in 10⁸ rounds."""
+    assert_same_choices(bl.BernoulliBandit([1, 0.99, 0.99, 0.99, 1]), bl.AlphaUCB(4), 58_101, 2)
+
+
 @pytest.mark.parametrize("policy", POLICIES[-6:], ids=str)
 def test_forgetting_in_a_world_that_changes(policy):
     rng = np.random.default_rng(0)

@@ -34,24 +34,18 @@ class Concave(Optimistic):
         shortlist.bases[a], shortlist.slopes[a] = score - height * slope, slope
         shortlist.steepest = max(shortlist.steepest, slope)
 
-    def alike(self, a: int, b: int) -> bool:
-        policy = self.policy
-        return policy.means[a] == policy.means[b] and policy.pulls[a] == policy.pulls[b]
-
     def rank(self, now: Round) -> None:
         shortlist, tied, height = self.shortlist, self.shortlist.tied, np.log(now.t)
-        self.t, self.pace, sure, twins = now.t, 1 / now.t, False, True
+        self.t, self.pace, sure = now.t, 1 / now.t, False
         while not sure:
             shortlist.rank(height)
-            sure = twins = True
+            sure = True
             for i in range(max(1, tied.due)):
                 a = int(tied.queue[i]) if tied.due else shortlist.leader
-                twins &= self.alike(a, shortlist.leader)
                 if self.heights[a] < height:
                     self.ask(a, now, height)
                     sure = False
-        if not twins:  # then they may not stay tied
-            shortlist.bar = np.inf
+        self.doubt_chance_ties()
 
 
 class Capped(Concave):

@@ -1,5 +1,7 @@
 """Shortcuts for policies that pull the arm with the largest index."""
 
+import numpy as np
+
 from banditlib.bandits.averages import Arm
 from banditlib.bandits.protocol import Round
 from banditlib.choosing import clearing
@@ -72,6 +74,17 @@ class Optimistic(Steady):
     def drift(self, now: Round) -> float:
         return (now.t - self.t) * self.pace * self.shortlist.steepest
 
+    def alike(self, a: int, b: int) -> bool:
+        policy = self.policy
+        return policy.means[a] == policy.means[b] and policy.pulls[a] == policy.pulls[b]
+
+    def doubt_chance_ties(self) -> None:
+        """After a ranking. Arms that tie, but are not alike, may not stay tied as time goes on."""
+        shortlist = self.shortlist
+        for i in range(shortlist.tied.due):
+            if not self.alike(shortlist.tied.queue[i], shortlist.leader):
+                shortlist.bar = np.inf
+
     def pick(self, now: Round) -> int:
         a = self.shortlist.pick(now.rng)
         self.reserve = self.policy.pulls[a] * self.shortlist.score(a) - self.policy.totals[a]
@@ -101,11 +114,13 @@ class Separable(Optimistic):
         shortlist, self.t = self.shortlist, now.t
         if now.t <= self.until:
             shortlist.rank(self.first + (now.t - self.since) * self.rise)
+            self.doubt_chance_ties()
             self.doubt = (now.t - self.since) * (self.pace - self.rise)
             if shortlist.level > shortlist.bar + self.drift(now):
                 return
         self.draw_chord(now)
         shortlist.rank(self.first)
+        self.doubt_chance_ties()
 
     def draw_chord(self, now: Round) -> None:
         """Being concave, the height cannot rise faster than it did since the last chord began."""
