@@ -51,8 +51,9 @@ class Fading(Shortcut):
             return self.policy.choose(now)
         if self.turns.due:
             return self.turns.next(now.rng)
-        if not shortlist.clear((self.height - shortlist.height) * shortlist.steepest):
-            shortlist.rank(self.height)
+        if shortlist.clear((self.height - shortlist.height) * shortlist.steepest):
+            return shortlist.leader
+        shortlist.rank(self.height)
         return shortlist.pick(now.rng)
 
     def observe(self, arm: int, reward: float) -> None:
