@@ -9,6 +9,7 @@ import sys
 import tempfile
 from concurrent.futures import ProcessPoolExecutor
 from contextlib import redirect_stdout
+from fractions import Fraction
 from functools import partial
 from io import StringIO
 from typing import Any
@@ -30,8 +31,8 @@ def coins(K: int) -> bl.BernoulliBandit:
 
 
 def in_python(pulls: int) -> float:
-    """A helper that Numba does not know, so a rule that calls it runs in plain Python."""
-    return 1 / math.sqrt(pulls)
+    """It uses a class that Numba does not know, so a rule that calls it runs in plain Python."""
+    return math.sqrt(Fraction(1, pulls))
 
 
 class Wanderer(bl.Policy):
@@ -52,6 +53,7 @@ def interfaces() -> None:
     bandit, T, runs = coins(10), 10**4, 256
     steady = bl.IndexPolicy(lambda mean, n, t, T: mean + math.sqrt(2 * math.log(T) / n))
     rising = bl.IndexPolicy(lambda mean, n, t, T: mean + math.sqrt(2 * math.log(t) / n))
+    tuned = bl.IndexPolicy(lambda mean, n, t, T: mean + min(0.5, math.sqrt(math.log(t) / n)))
     slow = bl.IndexPolicy(lambda mean, n, t, T: mean + in_python(n))
     play = partial(bl.simulate, bandit, horizon=T, runs=runs)
     greedy = partial(bl.simulate, policy=bl.Greedy(), horizon=T, runs=runs)
@@ -60,6 +62,7 @@ def interfaces() -> None:
         "The same as a reader's rule": partial(play, steady),
         "α-UCB, built in": partial(play, bl.AlphaUCB(4)),
         "The same as a reader's rule, with ln t": partial(play, rising),
+        "A rule that has no shortcut": partial(play, tuned),
         "A reader's class, with `compile=True`": partial(play, Wanderer(), compile=True),
         "The same in plain Python": partial(play, Wanderer(), runs=8),
         "A rule that cannot be compiled": partial(play, slow, runs=2),

@@ -151,7 +151,10 @@ class _Remembering(Shortcut):
     def choose(self, now: Round) -> int:
         for a, news in enumerate(self.policy.news):
             if np.isnan(self.indices[a, news]):
-                self.indices[a, news] = self.policy.index(a)
+                best = -np.inf
+                for i, index in enumerate(self.policy.whittle[news]):
+                    best = max(best, index if self.plausible[a, i] else -np.inf)
+                self.indices[a, news] = best
             self.policy.scores[a] = self.indices[a, news]
         return argmax(self.policy.scores, now.rng)
 
