@@ -5,7 +5,7 @@ import numpy as np
 from banditlib.bandits.protocol import Round
 from banditlib.choosing import argmax
 from banditlib.shortcuts import Shortcut
-from banditlib.shortcuts.structures.matrices import absorb, add, square
+from banditlib.shortcuts.structures.matrices import absorb, add, dot, overwrite, square
 from banditlib.support import validation
 
 
@@ -25,14 +25,11 @@ class Fitting(Shortcut):
             self.prepare(len(scores), now.context.shape[1])
         radius = self.radius()
         for a in range(len(scores)):
-            model, gain, mean = 0 if self.shared else a, self.gains[a], 0.0
+            model, gain = 0 if self.shared else a, self.gains[a]
             self.squares[a] = square(self.inverses[model], now.context[a], gain)
-            for i in range(len(gain)):
-                mean += gain[i] * self.totals[model, i]
-            scores[a] = mean + radius * np.sqrt(self.squares[a])
+            scores[a] = dot(gain, self.totals[model]) + radius * np.sqrt(self.squares[a])
         arm = argmax(scores, now.rng)
-        for i in range(len(self.x)):
-            self.x[i] = now.context[arm, i]
+        overwrite(self.x, now.context[arm])
         return arm
 
     def prepare(self, arms: int, d: int) -> None:

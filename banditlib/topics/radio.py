@@ -10,7 +10,7 @@ from numpy.typing import ArrayLike
 from banditlib.bandits.protocol import Bandit, Policy, Round
 from banditlib.choosing import argmax
 from banditlib.shortcuts import Shortcut
-from banditlib.shortcuts.structures.matrices import add
+from banditlib.shortcuts.structures.matrices import add, largest, overwrite
 from banditlib.support import settings, validation
 from banditlib.support.built_in import built_in
 from banditlib.topics.markovian import channel, free_share, whittle
@@ -151,10 +151,7 @@ class _Remembering(Shortcut):
     def choose(self, now: Round) -> int:
         for a, news in enumerate(self.policy.news):
             if np.isnan(self.indices[a, news]):
-                best = -np.inf
-                for i, index in enumerate(self.policy.whittle[news]):
-                    best = max(best, index if self.plausible[a, i] else -np.inf)
-                self.indices[a, news] = best
+                self.indices[a, news] = largest(self.policy.whittle[news], self.plausible[a])
             self.policy.scores[a] = self.indices[a, news]
         return argmax(self.policy.scores, now.rng)
 
@@ -167,11 +164,7 @@ class _Remembering(Shortcut):
             policy.move_on(arm, free)
         else:
             policy.observe(arm, reward)
-        changes = 0
-        for i, plausible in enumerate(policy.plausible(arm)):
-            changes += plausible != self.plausible[arm, i]
-            self.plausible[arm, i] = plausible
-        if changes:
+        if overwrite(self.plausible[arm], policy.plausible(arm)):
             self.indices[arm] = np.nan
 
 

@@ -1,4 +1,4 @@
-"""Products of small matrices. Compiled, a loop is far quicker than a call to BLAS."""
+"""Sums over small arrays. In Python NumPy is far the quicker, and in compiled code a loop."""
 
 import numpy as np
 
@@ -32,8 +32,53 @@ def square(matrix: np.ndarray, x: np.ndarray, out: np.ndarray) -> float:
     return float(np.matmul(matrix, x, out=out) @ x)
 
 
-def absorb(inverse: np.ndarray, gain: np.ndarray, squared: float) -> None:
-    """Make V⁻¹ into (V + x xᵀ)⁻¹, by Sherman and Morrison's formula, from V⁻¹ x and xᵀ V⁻¹ x."""
+def _dot(x: np.ndarray, y: np.ndarray) -> float:
+    total = 0.0
+    for i in range(len(x)):
+        total += x[i] * y[i]
+    return total
+
+
+@compiled_as(_dot)
+def dot(x: np.ndarray, y: np.ndarray) -> float:
+    """x · y, for very short vectors."""
+    return float(x @ y)
+
+
+def _overwrite(target: np.ndarray, values: np.ndarray) -> bool:
+    changes = 0
+    for i in range(len(values)):
+        changes, target[i] = changes + (target[i] != values[i]), values[i]
+    return changes > 0
+
+
+@compiled_as(_overwrite)
+def overwrite(target: np.ndarray, values: np.ndarray) -> bool:
+    """Copy ``values`` into ``target``, and say whether that changed it."""
+    changed, target[:] = bool((target != values).any()), values
+    return changed
+
+
+def _largest(values: np.ndarray, among: np.ndarray) -> float:
+    best = -np.inf
+    for i in range(len(values)):
+        best = max(best, values[i] if among[i] else -np.inf)
+    return best
+
+
+@compiled_as(_largest)
+def largest(values: np.ndarray, among: np.ndarray) -> float:
+    """The largest of the ``values`` where ``among`` is True."""
+    return float(values[among].max())
+
+
+def _absorb(inverse: np.ndarray, gain: np.ndarray, squared: float) -> None:
     scale = -1 / (1 + squared)
     for i in range(len(gain)):
         add(inverse[i], scale * gain[i], gain)
+
+
+@compiled_as(_absorb)
+def absorb(inverse: np.ndarray, gain: np.ndarray, squared: float) -> None:
+    """Make V⁻¹ into (V + x xᵀ)⁻¹, by Sherman and Morrison's formula, from V⁻¹ x and xᵀ V⁻¹ x."""
+    inverse += np.outer(-1 / (1 + squared) * gain, gain)
