@@ -5,7 +5,7 @@ import numpy as np
 from banditlib.bandits.protocol import Round
 from banditlib.choosing import argmax
 from banditlib.shortcuts import Shortcut
-from banditlib.shortcuts.structures.matrices import absorb, add, dot, overwrite, square
+from banditlib.shortcuts.structures.matrices import absorb, add, overwrite, products
 from banditlib.support import validation
 
 
@@ -25,9 +25,9 @@ class Fitting(Shortcut):
             self.prepare(len(scores), now.context.shape[1])
         radius = self.radius()
         for a in range(len(scores)):
-            model, gain = 0 if self.shared else a, self.gains[a]
-            self.squares[a] = square(self.inverses[model], now.context[a], gain)
-            scores[a] = dot(gain, self.totals[model]) + radius * np.sqrt(self.squares[a])
+            model, x = 0 if self.shared else a, now.context[a]
+            square, mean = products(self.inverses[model], x, self.totals[model], self.gains[a])
+            self.squares[a], scores[a] = square, mean + radius * np.sqrt(square)
         arm = argmax(scores, now.rng)
         overwrite(self.x, now.context[arm])
         return arm

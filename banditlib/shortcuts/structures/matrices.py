@@ -16,33 +16,26 @@ def add(target: np.ndarray, scale: float, x: np.ndarray) -> None:
     target += scale * x
 
 
-def _square(matrix: np.ndarray, x: np.ndarray, out: np.ndarray) -> float:
-    total = 0.0
+def _products(matrix: np.ndarray, x: np.ndarray, y: np.ndarray, out: np.ndarray) -> tuple:
+    with_x, with_y = 0.0, 0.0
     for i in range(len(x)):
         entry = 0.0
         for j in range(len(x)):
             entry += matrix[i, j] * x[j]
-        out[i], total = entry, total + entry * x[i]
-    return total
+        out[i], with_x, with_y = entry, with_x + entry * x[i], with_y + entry * y[i]
+    return with_x, with_y
 
 
-@compiled_as(_square)
+@compiled_as(_products)
+def products(matrix: np.ndarray, x: np.ndarray, y: np.ndarray, out: np.ndarray) -> tuple:
+    """xᵀ M x and yᵀ M x, for the ``matrix`` M. It leaves M x in ``out``."""
+    np.matmul(matrix, x, out=out)
+    return float(out @ x), float(out @ y)
+
+
 def square(matrix: np.ndarray, x: np.ndarray, out: np.ndarray) -> float:
-    """xᵀ × ``matrix`` × x. It leaves ``matrix`` × x in ``out``."""
-    return float(np.matmul(matrix, x, out=out) @ x)
-
-
-def _dot(x: np.ndarray, y: np.ndarray) -> float:
-    total = 0.0
-    for i in range(len(x)):
-        total += x[i] * y[i]
-    return total
-
-
-@compiled_as(_dot)
-def dot(x: np.ndarray, y: np.ndarray) -> float:
-    """x · y, for very short vectors."""
-    return float(x @ y)
+    """The first of those alone."""
+    return products(matrix, x, x, out)[0]
 
 
 def _overwrite(target: np.ndarray, values: np.ndarray) -> bool:
