@@ -37,16 +37,15 @@ def edit(path: Path, kind: str) -> None:
 
 
 def building() -> None:
-    """The build after no edit, and after each kind."""
+    """The build after each kind of edit."""
     with tempfile.TemporaryDirectory() as scratch:
         folder = Path(scratch) / "book"
         shutil.copytree(ROOT, folder, ignore=shutil.ignore_patterns(".*", "html", "latex"))
         build(folder)
-        for kind in "nothing", "markdown", "code":
-            if kind != "nothing":
-                edit(folder / f"{PAGE}.ipynb", kind)
+        for kind, what in ("markdown", "the text"), ("code", "Chapter 4's code"):
+            edit(folder / f"{PAGE}.ipynb", kind)
             seconds = fastest(partial(build, folder), 1)[0]
-            row(f"`make book`, after editing {kind} in Chapter 4", f"{seconds:.0f} s")
+            row(f"`make book`, after an edit to {what}", f"{seconds:.0f} s")
 
 
 class Quiet(SimpleHTTPRequestHandler):
