@@ -60,6 +60,13 @@ def test_any_workers_give_the_same_bits(alone, backend, n_jobs):
         assert everything(n_jobs) == alone
 
 
+def test_a_rule_that_cannot_compile_starts_no_worker_that_would_fail(monkeypatch):
+    monkeypatch.setattr("banditlib.compiling.playing.play_compiled", pytest.fail)
+    lookup = {"bonus": math.sqrt}
+    rule = bl.IndexPolicy(lambda mean, n, t, T: mean + 1 / lookup["bonus"](n))
+    assert bl.simulate(COINS, rule, 2_000).pulls.sum() == 2_000
+
+
 @pytest.mark.skipif(joblib.cpu_count() < 2, reason="needs two cores")
 @pytest.mark.parametrize(("n_jobs", "here"), [(None, False), (1, True)])
 def test_naming_a_backend_is_enough_to_use_it(n_jobs, here):

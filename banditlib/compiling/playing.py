@@ -29,7 +29,7 @@ def play_compiled(plan: Runs, root: np.ndarray, share: range, monitor: Monitor) 
         runs.begin()
         if trial := min(runs.trial, runs.steps):
             runs.play(1, trial)
-    formula = _formula(runs.formula) if is_code(runs.formula) else None
+    formula = compile_rule(runs.formula) if is_code(runs.formula) else None
     survey = Survey(runs, "advance", apart=runs.formula if formula else None)
     image = Image(early, runs, survey, formula.address if formula else 0)
     machine_code = _loop(image, survey, ours=runs.ours or bool(formula))
@@ -95,7 +95,7 @@ def _loop(image: Image, survey: Survey, ours: bool) -> Callable:
     return _once(name, make, survey, careful=not ours)
 
 
-def _formula(rule: FunctionType) -> Any:
+def compile_rule(rule: FunctionType) -> Any:
     """Machine code for a reader's rule alone. That is quick to make, and one loop serves all."""
     survey = Survey(SimpleNamespace(rule=rule), "rule")
     return _once(cache.fingerprint(survey.facts), lambda x: x.formula(rule), survey, careful=True)

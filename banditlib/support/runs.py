@@ -3,6 +3,7 @@
 import contextlib
 import copy
 import importlib.util
+import inspect
 import warnings
 from collections.abc import Iterator
 from functools import partial
@@ -135,6 +136,7 @@ def play_all(
         try:
             if not has_numba:
                 raise NotCompiled("Nothing can be compiled.", "Numba is not installed.")
+            _try_rule(runs.formula)
             return share_out(partial(_compiled, runs, root), count, runs.steps, n_jobs, "threads")
         except NotCompiled as reason:
             if compile:
@@ -151,6 +153,14 @@ def play_plain(plan: Runs, root: np.ndarray, share: range, monitor: Monitor) -> 
         for done, upto in monitor.stretches(len(share) * runs.steps, first=1):
             runs.advance(done, upto)
     return runs.results()
+
+
+def _try_rule(rule: Any) -> None:
+    """Learn here that a rule will not compile. An error in a worker can hang a pool of them."""
+    if inspect.isfunction(rule):
+        from banditlib.compiling.playing import compile_rule
+
+        compile_rule(rule)
 
 
 def _compiled(plan: Runs, root: np.ndarray, share: range, monitor: Monitor) -> list[np.ndarray]:
